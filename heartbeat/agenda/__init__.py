@@ -1,0 +1,1 @@
+"""What there is to say: safety, concerns, questions, news and small talk."""

@@ -1,0 +1,1 @@
+"""The typer commands. They parse, call and print."""

@@ -1,0 +1,1 @@
+"""Turning a subject into words."""

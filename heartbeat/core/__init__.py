@@ -1,0 +1,1 @@
+"""Shared values, outcomes and the clock."""

@@ -1,0 +1,41 @@
+"""Reading and replacing small text files."""
+
+import os
+
+from heartbeat.core.outcome import UsageError
+
+MAX_BYTES = 1_000_000
+
+
+def read_text(path: str, missing: str | None = None) -> str:
+    """A file that the user wrote. `missing` stands in when there is none."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise UsageError(f"{path} is over 1 MB; shorten it")
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
+        if missing is None or not isinstance(error, FileNotFoundError):
+            raise UsageError(f"{path} cannot be read: {error.strerror}") from None
+        return missing
+
+
+def replace_file(path: str, content: str | bytes) -> None:
+    """Write all or nothing, so that a full disk or a crash leaves the old file whole."""
+    import tempfile
+
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".writing-")
+    try:
+        with open(handle, "wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(handle)
+        os.replace(draft, path)
+    except BaseException:
+        os.unlink(draft)
+        raise

@@ -1,0 +1,29 @@
+"""Keeping configured secrets out of everything that is shown or logged."""
+
+import re
+from collections.abc import Iterable
+
+MASK = "***"
+_SECRET_WORDS = ("key", "token", "secret", "pass", "auth", "cookie", "hook", "sign")
+
+
+def sounds_secret(name: str) -> bool:
+    return any(word in name.lower() for word in _SECRET_WORDS)
+
+
+def secrets_in_url(url: str) -> list[str]:
+    """The parts of a URL that can grant access: its login, keys in its query, and long codes in its path."""
+    address, _, query = url.partition("://")[2].partition("?")
+    host, *segments = address.split("/")
+    login = host.rpartition("@")[0]
+    found = [login.partition(":")[2] or login]
+    for name, _, value in (pair.partition("=") for pair in query.split("&")):
+        if sounds_secret(name) or len(value) >= 16:
+            found.append(value)
+    return found + [segment for segment in segments if len(segment) >= 16 and re.search(r"[\dA-Z]", segment)]
+
+
+def mask(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, MASK)
+    return text

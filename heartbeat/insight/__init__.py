@@ -1,0 +1,1 @@
+"""Looking at a home: status, why, simulate and report."""

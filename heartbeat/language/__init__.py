@@ -1,0 +1,1 @@
+"""What words mean. Values in, values out; the phrases are data in en/ and zh/."""

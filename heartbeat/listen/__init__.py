@@ -1,0 +1,1 @@
+"""Reading what the user said, and what it changes."""

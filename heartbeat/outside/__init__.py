@@ -1,0 +1,1 @@
+"""Everything beyond the home: HTTP, child processes, models, feeds and platforms."""

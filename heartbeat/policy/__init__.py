@@ -1,0 +1,1 @@
+"""The rules. Values in, values out, with the time and the dice as arguments."""

@@ -1,0 +1,89 @@
+"""The draw of a topic and a style, and what is learned about them."""
+
+from collections.abc import Callable, Collection
+from random import Random
+from typing import NamedTuple
+
+from heartbeat.core.clock import DAY
+from heartbeat.settings.schema import Major
+
+MUTED_AT = -4
+PRIOR_MESSAGES = 4
+RECENT_USE = 3 * DAY
+
+Pair = tuple[str, str]
+
+
+class Record(NamedTuple):
+    """How one sub-topic has fared lately in one style."""
+
+    major: str
+    sub: str
+    style: str
+    sent: float
+    answered: float
+    last_at: float
+
+
+class Leanings(NamedTuple):
+    """Multipliers on the configured weights; a missing one is 1."""
+
+    majors: dict[str, float]
+    subs: dict[Pair, float]
+    styles: dict[str, float]
+
+
+def interest_weight(interest: int) -> float:
+    return 0 if interest <= MUTED_AT else 2 ** (interest / 4)
+
+
+def learn(records: list[Record], now: float) -> Leanings:
+    """Each answer rate, shrunk toward the level above it, as a multiple of that level."""
+    overall = (sum(record.answered for record in records) + 1) / (sum(record.sent for record in records) + 2)
+    majors = _relative(records, lambda record: (record.major, ""), lambda _: overall)
+    subs = _relative(records, lambda record: (record.major, record.sub), lambda key: overall * majors[key[0], ""])
+    styles = _relative(records, lambda record: (record.style, ""), lambda _: overall)
+    last_used = {(record.major, record.sub): record.last_at for record in sorted(records, key=lambda one: one.last_at)}
+    for pair, at in last_used.items():
+        subs[pair] *= 0.4 + 0.6 * min(1, max(0, now - at) / RECENT_USE)
+    return Leanings({key[0]: value for key, value in majors.items()}, subs, {key[0]: value for key, value in styles.items()})
+
+
+def _relative(records: list[Record], key: Callable[[Record], Pair], prior: Callable[[Pair], float]) -> dict[Pair, float]:
+    totals: dict[Pair, tuple[float, float]] = {}
+    for record in records:
+        sent, answered = totals.get(key(record), (0, 0))
+        totals[key(record)] = (sent + record.sent, answered + record.answered)
+    return {
+        name: (answered / prior(name) + PRIOR_MESSAGES) / (sent + PRIOR_MESSAGES)
+        for name, (sent, answered) in totals.items()
+    }
+
+
+def pair_chances(
+    topics: dict[str, Major], left_out: Collection[Pair], interests: dict[Pair, int], leanings: Leanings
+) -> dict[Pair, float]:
+    """The chance of each pair: its major's share, times its own share within that major."""
+    weights: dict[Pair, float] = {}
+    for major, topic in topics.items():
+        given = {(major, name): sub.weight for name, sub in topic.subs.items() if (major, name) not in left_out}
+        liked = {pair: weight * interest_weight(interests.get(pair, 0)) for pair, weight in given.items()}
+        leaned = {pair: weight * leanings.subs.get(pair, 1) for pair, weight in liked.items() if weight}
+        if not leaned or not topic.weight:
+            continue
+        # Interest moves the major too; otherwise it would do nothing for a major with one sub.
+        interest = sum(liked.values()) / sum(given[pair] for pair in leaned)
+        share = topic.weight * interest * leanings.majors.get(major, 1) / sum(leaned.values())
+        weights |= {pair: weight * share for pair, weight in leaned.items()}
+    total = sum(weights.values())
+    return {pair: weight / total for pair, weight in weights.items()}
+
+
+def draw_pair(chances: dict[Pair, float], dice: Random) -> Pair:
+    return dice.choices(list(chances), list(chances.values()))[0]
+
+
+def draw_style(weights: dict[str, float], may_ask: bool, leanings: Leanings, dice: Random) -> tuple[str, float]:
+    ask, share = (weights[style] * leanings.styles.get(style, 1) for style in ("ask", "share"))
+    chance = ask / (ask + share) if may_ask else 0.0
+    return ("ask", chance) if dice.random() < chance else ("share", 1 - chance)

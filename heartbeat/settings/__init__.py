@@ -1,0 +1,1 @@
+"""The settings: their shape, their defaults and how they are read."""

@@ -1,0 +1,1 @@
+"""What a home keeps: the ledger, the logs and the memory pages."""
