@@ -1,0 +1,129 @@
+"""One HTTP request, with a wall-clock deadline and a size limit, that tells "never sent" from "no answer"."""
+
+import json
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import closing
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http.cookiejar import DefaultCookiePolicy
+from typing import Any, NamedTuple
+
+import httpx
+
+from heartbeat.core.outcome import Failure
+
+MAX_BYTES = 1_000_000
+_making_client = threading.Lock()
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    body: bytes
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def json(self) -> dict[str, Any]:
+        """The body if it is a JSON object, else an empty one."""
+        try:
+            found = json.loads(self.body)
+        except (ValueError, RecursionError):
+            return {}
+        return found if isinstance(found, dict) else {}
+
+    @property
+    def is_page(self) -> bool:
+        return self.body.lstrip()[:15].lower().startswith((b"<!doctype html", b"<html", b"<head", b"<body", b"<h1"))
+
+    @property
+    def retry_after(self) -> float:
+        given = self.headers.get("retry-after", "")
+        try:
+            if "retry-after-ms" in self.headers:
+                return max(0, int(self.headers["retry-after-ms"]) / 1000)
+            return max(0, float(given) if given[:1].isdigit() else parsedate_to_datetime(given).timestamp() - time.time())
+        except ValueError:
+            return 0
+
+
+class NotSent(Exception):
+    """The request surely did not reach the server."""
+
+
+class NoAnswer(Exception):
+    """The request may have been acted on."""
+
+
+def request(method: str, url: str, timeout: float, limit: int = MAX_BYTES, **parts: Any) -> Reply:
+    """Errors name the host alone, since the rest of a URL may hold a token."""
+    try:
+        client = _client(httpx.URL(url).host)
+        # Connecting gives up first, so that an unreachable host is "never sent".
+        prepared = client.build_request(method, url, timeout=httpx.Timeout(timeout, connect=timeout * 0.6), **parts)
+    except (httpx.InvalidURL, ValueError):
+        raise NotSent("the address or a header has a character that is not allowed; check the settings") from None
+    host, answer = prepared.url.host, Future[Reply]()
+    # httpx's timeouts apply to each read, so a server that drips bytes would hold it for ever.
+    threading.Thread(target=_perform, args=(client, prepared, limit, answer), daemon=True).start()
+    try:
+        return answer.result(timeout)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol) as error:
+        raise NotSent(f"could not connect to {host} ({error or 'timed out'})") from None
+    except httpx.LocalProtocolError:
+        raise NotSent("a header has a character that is not allowed; check the settings") from None
+    except (TimeoutError, httpx.TimeoutException):
+        answer.cancel()
+        raise NoAnswer(f"{host} did not answer in {timeout:.0f} s") from None
+    except httpx.HTTPError as error:
+        raise NoAnswer(f"the exchange with {host} broke off ({type(error).__name__})") from None
+
+
+def fetch(reason: str, method: str, url: str, timeout: float, limit: int = MAX_BYTES, **parts: Any) -> Reply:
+    """For requests that change nothing, where any trouble is one failure."""
+    try:
+        return request(method, url, timeout, limit, **parts)
+    except (NotSent, NoAnswer) as error:
+        raise Failure(reason, str(error)) from None
+
+
+def bearer(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
+
+
+def _client(host: str) -> httpx.Client:
+    with _making_client:
+        # A proxy in the environment is for the outside; it could not reach this machine's own servers.
+        return _shared_client(use_proxy=host not in ("localhost", "::1") and not host.startswith("127."))
+
+
+@cache
+def _shared_client(use_proxy: bool) -> httpx.Client:
+    # No kept connections: a stale one fails in a way that cannot be told from a lost answer.
+    limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
+    client = httpx.Client(trust_env=use_proxy, limits=limits, headers={"User-Agent": "heartbeat-agent"})
+    # Nor cookies, which a sweep would carry from one person's request to the next.
+    client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+    return client
+
+
+def _perform(client: httpx.Client, prepared: httpx.Request, limit: int, answer: Future[Reply]) -> None:
+    # Only a request without credentials follows redirects: a feed may move, a message's recipient may not.
+    follow = prepared.method == "GET" and not {"authorization", "x-subscription-token"} & set(prepared.headers)
+    try:
+        with closing(client.send(prepared, stream=True, follow_redirects=follow)) as response:
+            body, announced = bytearray(), int(response.headers.get("content-length", 0))
+            for chunk in response.iter_bytes() if announced <= limit else ():
+                body += chunk
+                if len(body) > limit or answer.cancelled():
+                    break
+            if max(announced, len(body)) > limit:
+                raise NoAnswer(f"{prepared.url.host} answered with over {limit:,} bytes")
+            answer.set_result(Reply(response.status_code, response.headers, bytes(body)))
+    except Exception as error:
+        if not answer.cancelled():
+            answer.set_exception(error)

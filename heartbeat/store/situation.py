@@ -1,0 +1,67 @@
+"""Gathering what the gates look at, from the ledger and from lines that other scripts added to the sent log."""
+
+from collections import Counter
+from datetime import timedelta
+
+from heartbeat.core import clock
+from heartbeat.core.clock import DAY
+from heartbeat.core.typed import plain
+from heartbeat.policy.gates import Situation
+from heartbeat.policy.posture import HUSHED, infer_posture
+from heartbeat.store import messages, sent_lines, words
+from heartbeat.store.home import Home
+from heartbeat.store.logs import SENT, month_of
+
+
+def situation(home: Home) -> Situation:
+    ledger, now, limits = home.ledger, home.now, home.settings.limits
+    today, tomorrow = clock.day_start(now, home.zone), clock.day_start(now, home.zone, 1)
+    since = min(today, now - limits.cooldown * HUSHED.cooldown)
+    query = "SELECT at, began, rank, major, sub FROM messages WHERE at BETWEEN ? AND ?"
+    sent = ledger.run(query, (since, now + DAY)).fetchall()
+    sent += [(line.at, line.has_time and line.at, "", line.major, line.sub) for line in _others_lines(home, since)]
+    sent_today = [row for row in sent if today <= row[0] < tomorrow]
+    alerts = sum(row[2] in ("alert", "urgent") for row in sent_today)
+    last_heard = words.last_heard(ledger, now)
+    ignored = messages.ignored_in_a_row(ledger, last_heard, now) if last_heard else 0
+    return Situation(
+        now=now,
+        settings=home.settings,
+        state=ledger.state,
+        posture=infer_posture(limits.posture, ledger.state, ignored, now),
+        last_heard=last_heard,
+        last_sent=max((row[1] for row in sent if row[1]), default=None),
+        sent_today=len(sent_today) - alerts,
+        alerts_today=alerts,
+        pairs_today=frozenset(pair_key(row[3], row[4]) for row in sent_today),
+        ignored=ignored,
+    )
+
+
+def pair_key(major: str, sub: str) -> tuple[str, str]:
+    return plain(major), plain(sub)
+
+
+def _others_lines(home: Home, since: float) -> list[sent_lines.SentLine]:
+    if not home.logs.folder:
+        return []
+    first = clock.local(since, home.zone)
+    months = {month_of(first + timedelta(days)) for days in (*range(0, int((home.now - since) // DAY), 28), 0)}
+    lines = [line for month in months | {month_of(home.moment)} for line in home.logs.read(SENT, month)]
+    # Lines in our own date spelling sort as text, which spares parsing the older ones.
+    oldest = f"[{first.date()}"
+    lines = [line for line in lines if line >= oldest or not _in_our_spelling(line)]
+    if not lines:
+        return []
+    ours = Counter(head for (head,) in home.ledger.run("SELECT head FROM messages WHERE at >= ?", (since - 3 * DAY,)))
+    found = []
+    for line in lines:
+        if own := next((head for head, count in ours.items() if count and line.startswith(head)), None):
+            ours[own] -= 1
+        elif (parsed := sent_lines.parse(line, home.zone)) and since <= parsed.at <= home.now + DAY:
+            found.append(parsed)
+    return found
+
+
+def _in_our_spelling(line: str) -> bool:
+    return line[:1] + line[5:9:3] + line[11:15:3] + line[17:18] == "[-- :]"
