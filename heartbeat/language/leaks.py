@@ -1,0 +1,66 @@
+"""Machinery that must not reach a chat. Every repeat is bounded, so the time is linear."""
+
+import re
+
+from heartbeat.language.phrases import Phrases
+
+_PHRASES = Phrases("screen")
+_URL = re.compile(r"(?:https?://|\bwww\.)[!#-;=?-~]{1,2000}", re.ASCII | re.I)
+_CURRENCY = "元|块|美元|日元|欧元|dollars?|euros?|pounds?|yuan|yen|bucks|usd|eur|cny|rmb|gbp|jpy"
+_AMOUNT = re.compile(rf"[$¥€£₩₹] ?(\d[\d,.]{{0,20}})|(?<![\d,.])(\d[\d,.]{{0,20}}) ?(?:{_CURRENCY})(?![a-z])")
+
+# These match the text with its letter case kept and its links taken out.
+_SHAPES = {
+    "tool markup": (
+        r"<\||\|>|<｜|\[/?(?:TOOL_\w{1,20}|INST|SYS\w{0,10})\]|<<SYS>>|✿[A-Z]{2,10}✿|\bto=(?:functions|browser)\.",
+        r"</[A-Za-z][\w:.-]{0,30}>|<[a-z]{1,20}[_:=][\w:.-]{1,40}[ >/]|<(?:!DOCTYPE|!doctype|html|think|thinking|br|script|img|invoke|tool|function|a href)\b",
+        r"(?m:^ ?(?:Action(?: Input)?|Observation|Thought|Final Answer|assistant|system|user|Assistant|Human|MEDIA):)",
+        r"[{,] ?\"[^\"\n]{1,40}\" ?: ?[\"{\[\dtfn]|\{'\w{1,30}': |```|\[\[reply_to|\[CQ:|\[(?i:tool[ _](?:call|use|result)|calling)",
+        r"\b[a-z]{2,20}[_.][a-z_.]{2,30}\((?:\)|\w{1,20} ?=|[\"'{])",
+    ),
+    "a traceback": (
+        r"Traceback \(most|File \"[^\"\n]{1,200}\", line \d|(?m:^\s{0,8}at \S[^\n]{0,200}:\d{1,6}\)?$)|Exception in thread",
+        r"\b[A-Z]\w{0,40}(?:Error|Exception)(?:: |:\n|\()|(?m:^(?:panic|fatal(?: error)?|std(?:out|err)|npm ERR!?|ERROR|FATAL)[: ])",
+        r"goroutine \d|command not found|No such file or directory|: Permission denied|Segmentation fault|panicked at",
+        r"\bE(?:CONN[A-Z]{4,10}|NOENT|TIMEDOUT|ACCES|NOTFOUND|PIPE)\b|\[Errno -?\d|(?m:^(?i:exit (?:code|status)):? \d)|\[(?:ERROR|WARN|INFO|DEBUG)\]",
+    ),
+    "a local path": (
+        r"(?<![\w/.])(?:~|\$HOME|\.\.?)/[\w.-]|(?<![\w/])[A-Za-z]:[\\/]{1,2}[^\s/\\]|file://|%[A-Z]{4,15}%\\|\\\\\w{1,30}\\\w",
+        r"(?<![\w/])/(?:home|Users|root|etc|var|tmp|usr|opt|srv|mnt|app|data|workspace|private|proc|Volumes)/\S",
+        r"(?<![\w/.-])/?(?:[\w.-]{1,40}/){1,8}[\w.-]{1,60}\.(?:jsonl?|md|toml|ya?ml|db|sqlite|log|py|sh|env|txt)\b|\b(?:HEARTBEAT|SOUL|AGENTS|MEMORY)\.md",
+    ),
+    "an unfilled placeholder": (
+        r"\{\{|\}\}|\$\{|\{%|<%|\{[A-Za-z_\u4e00-\u9fff\d][\w .\u4e00-\u9fff]{0,30}\}|\{\}|%\(\w{1,30}\)s|(?<![\d\w])%[sd]\b|\[object Object\]",
+        r"[\[<][A-Z]{2,20}[_ ][A-Z_ ]{2,40}[\]>]|\$[A-Z]{2,20}_[A-Z]|\$(?:USER|NAME|TOPIC)\b|__[A-Z_]{3,30}__|(?<![A-Za-z])X{3}(?![A-Za-z])",
+    ),
+}
+_COMPILED = {name: re.compile("|".join(shapes), re.ASCII) for name, shapes in _SHAPES.items()}
+_PHRASED = {"a provider's error": "provider_error", "an unfilled placeholder": "placeholder", "reasoning": "reasoning"}
+
+
+def find_leak(normal: str, folded: str) -> str | None:
+    unlinked = _URL.sub(lambda link: " " if "{" not in link[0] else link[0], normal)
+    shaped = (name for name, shape in _COMPILED.items() if shape.search(unlinked))
+    phrased = (name for name, key in _PHRASED.items() if _PHRASES.find(key, _URL.sub(" ", folded)))
+    return next(shaped, None) or next(phrased, None)
+
+
+def find_invention(normal: str, prompt: str) -> str | None:
+    """A link or an amount that the model was never given."""
+    if _links(normal) - _links(prompt):
+        return "a link that was not in the prompt"
+    # The prompt's dates and times are not amounts.
+    facts = re.sub(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", " ", prompt)
+    given = {_number(digits) for digits in re.findall(r"\d[\d,.]{0,20}", facts)}
+    stated = {_number(match[1] or match[2]) for match in _AMOUNT.finditer(_URL.sub(" ", normal).lower())}
+    return "an amount that was not in the prompt" if stated - given else None
+
+
+def _links(text: str) -> set[str]:
+    links = (link.rpartition("](")[2].rstrip(".,;:!?)]'/*_") for link in _URL.findall(text))
+    return {re.sub(r"^https?://", "", re.split(r"[,)](?![!-~])", link)[0]) for link in links}
+
+
+def _number(digits: str) -> str:
+    number = digits.rstrip(",.").replace(",", "")
+    return number.rstrip("0").rstrip(".") if "." in number else number

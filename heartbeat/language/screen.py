@@ -1,0 +1,69 @@
+"""The screen: the one check on text before it goes out. Each function returns what to deliver, or holds."""
+
+import re
+import unicodedata
+
+from heartbeat.core.outcome import Hold
+from heartbeat.language.credentials import has_credential
+from heartbeat.language.leaks import find_invention, find_leak
+from heartbeat.language.markers import is_verdict, without_stuck_marker
+from heartbeat.language.phrases import Phrases
+from heartbeat.language.tact import Company, find_tactlessness
+from heartbeat.language.text import fold, normal
+
+MAX_BYTES = 64 * 1024
+SILENCE, LEAK, TACTLESS = "silence", "leak", "tactless"
+_PHRASES = Phrases("screen")
+_THOUGHT = r"(?:[a-z]{1,10}:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad|思考)"
+_OPENING = re.compile(rf"< ?{_THOUGHT}(?: [^<>\n]{{0,80}})?>|<think\b|◁think▷|\[think\]|<\|begin_of_thought\|>", re.I)
+_CLOSING = re.compile(rf"< ?/ ?{_THOUGHT} ?>|◁/think▷|\[/think\]|<\|end_of_thought\|>", re.I)
+
+
+def screen_supplied(text: str, secrets: tuple[str, ...], ack_max_chars: int) -> str:
+    """For text that a person wrote: only silence and credentials stop it."""
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+        raise Hold("too_long", "it is over 64 KB")
+    text = without_stuck_marker(clean(text), ack_max_chars)
+    if _says_nothing(text):
+        raise Hold(SILENCE, "nothing visible is left")
+    if is_verdict(text):
+        raise Hold(SILENCE, "it is a silence marker")
+    if has_credential(text) or any(secret in text for secret in secrets if len(secret) >= 8):
+        raise Hold(LEAK, "it holds a credential")
+    return text
+
+
+def screen_reply(reply: str, secrets: tuple[str, ...], ack_max_chars: int, company: Company, prompt: str = "") -> str:
+    """For a model's reply. Given the prompt, links and amounts must come from it."""
+    text = screen_supplied(reply, secrets, ack_max_chars)
+    shown, folded = normal(text), fold(text)
+    if _PHRASES.find("narrated_silence", folded):
+        raise Hold(SILENCE, "it only narrates that there is nothing to say")
+    if leak := find_leak(shown, folded) or (prompt and find_invention(shown, normal(prompt))):
+        raise Hold(LEAK, f"it holds {leak}")
+    if fault := find_tactlessness(shown, folded, company):
+        raise Hold(TACTLESS, fault)
+    return text
+
+
+def clean(reply: str) -> str:
+    text = re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e]", "", reply.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _without_reasoning(text).strip()
+    if text.startswith("```") and text.endswith("```") and text.count("```") == 2:
+        label, newline, body = text[3:-3].partition("\n")
+        text = body if newline and re.fullmatch(r"[A-Za-z]{0,15} ?", label) else text[3:-3]
+    return text.strip()
+
+
+def _without_reasoning(text: str) -> str:
+    *thoughts, answer = _CLOSING.split(text)
+    answer = _OPENING.split(answer, maxsplit=1)[0]
+    if thoughts and not answer.strip() and _OPENING.search(thoughts[0]):
+        return _OPENING.split(thoughts[0], maxsplit=1)[0]  # The thinking came after the message.
+    return answer
+
+
+def _says_nothing(text: str) -> bool:
+    """No letter, digit or picture, the pictures that mean "mute" aside."""
+    visible = (char for char in normal(text) if char not in "🤐🔇🔕😶🤫🙊💤✅✔🫥")
+    return not any(char.isalnum() or unicodedata.category(char) == "So" for char in visible)
