@@ -18,10 +18,10 @@ class Subject(NamedTuple):
 
 class Draft(NamedTuple):
     text: str
-    by_model: bool = False
+    by_model: str = ""  # the part of the text that a model wrote
     card: dict[str, Any] | None = None
     made_with: dict[str, Any] = {}  # noqa: RUF012 - the settings behind it, kept in case the user objects
-    item: str = ""  # the feed or search item that it uses up
+    uses_up: list[str] = []  # noqa: RUF012 - the keys of its feed or search item
     retracts: bool = False
 
 
@@ -60,13 +60,14 @@ class Receipt(NamedTuple):
     detail: str = ""
     platform_id: str = ""
     retry_after: float = 0
+    quoted: str = ""  # a command's own complaint: shown, never logged
 
 
 class Turn(NamedTuple):
     """One row of a conversation."""
 
     at: float
-    role: str  # user, assistant, long (too long to be typed) or button
+    role: str  # user, assistant, button, or risk (seen in a row too long to keep)
     text: str
     sender: str = ""
 
@@ -92,7 +93,6 @@ class State(NamedTuple):
     safety_sent_at: float | None = None
     objected_at: float | None = None
     owes_retraction: bool = False
-    words_to_handle: bool = False
     words_to_read: bool = False
     habits: str = ""
     gathered_at: float | None = None
@@ -106,3 +106,4 @@ class State(NamedTuple):
     model_day: float = 0
     model_calls: int = 0
     tidy_at: float = 0
+    blanked_until: float = 0

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import httpx
 
 from heartbeat.core.outcome import Failure
+from heartbeat.outside.trouble import NoAnswer, NotSent
 
 MAX_BYTES = 1_000_000
 _making_client = threading.Lock()
@@ -49,14 +50,6 @@ class Reply(NamedTuple):
             return max(0, float(given) if given[:1].isdigit() else parsedate_to_datetime(given).timestamp() - time.time())
         except ValueError:
             return 0
-
-
-class NotSent(Exception):
-    """The request surely did not reach the server."""
-
-
-class NoAnswer(Exception):
-    """The request may have been acted on."""
 
 
 def request(method: str, url: str, timeout: float, limit: int = MAX_BYTES, **parts: Any) -> Reply:

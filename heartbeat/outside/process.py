@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from heartbeat.core.outcome import Failure
+from heartbeat.outside.trouble import NoAnswer, NotSent
 
 MAX_OUTPUT = 10_000_000
 
@@ -17,19 +18,14 @@ class Place(NamedTuple):
     folder: str | None
     variables: dict[str, str]
 
+    def telling(self, more: dict[str, str]) -> "Place":
+        return self._replace(variables=self.variables | more)
+
 
 class Finished(NamedTuple):
     code: int  # below zero when a signal ended it
     output: bytes
     complaint: str
-
-
-class NotStarted(Exception):
-    """The command surely did nothing."""
-
-
-class Stopped(Exception):
-    """The command ran, and was ended before it finished."""
 
 
 def run(command: tuple[str, ...], place: Place, timeout: float, text: str = "", limit: int = MAX_OUTPUT) -> Finished:
@@ -45,15 +41,15 @@ def run(command: tuple[str, ...], place: Place, timeout: float, text: str = "", 
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
-        raise NotStarted(f"{command[0]} could not be started: {getattr(error, 'strerror', error)}") from None
+        raise NotSent(f"{command[0]} could not be started: {getattr(error, 'strerror', error)}") from None
     with child:
         try:
             output, errors = _exchange(child, text.encode(errors="replace"), time.monotonic() + timeout, limit)
         except BaseException as error:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
-            if isinstance(error, Stopped):
-                raise Stopped(f"{command[0]} {error}") from None
+            if isinstance(error, NoAnswer):
+                raise NoAnswer(f"{command[0]} {error}") from None
             raise
     return Finished(child.returncode, output, errors.decode(errors="replace").strip()[-300:])
 
@@ -64,7 +60,7 @@ def output_of(
     """What the command printed, or a failure with this reason."""
     try:
         finished = run(command, place, timeout, text, limit)
-    except (NotStarted, Stopped) as error:
+    except (NotSent, NoAnswer) as error:
         raise Failure(reason, str(error)) from None
     if finished.code:
         raise Failure(reason, f"{command[0]} exited with {finished.code}", finished.complaint)
@@ -95,10 +91,10 @@ def _exchange(child: subprocess.Popen[bytes], feed: bytes, deadline: float, limi
                 elif chunk := os.read(pipe.fd, 65536):
                     received[pipe.fd] += chunk
                     if len(received[pipe.fd]) > limit:
-                        raise Stopped(f"printed over {limit:,} bytes")
+                        raise NoAnswer(f"printed over {limit:,} bytes")
                 else:
                     pipes.unregister(pipe.fd)
-    raise Stopped("did not finish in time")
+    raise NoAnswer("did not finish in time")
 
 
 def _feed(handle: int, data: bytes) -> bytes:

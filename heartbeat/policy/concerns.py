@@ -43,8 +43,8 @@ def rank_of(concern: Concern) -> str:
     return "task" if concern.kind in SHARED_DAILY else "concern"
 
 
-def priority(concern: Concern) -> tuple[bool, int, float]:
-    return not concern.urgent, KINDS.index(concern.kind), concern.next_at or 0
+def priority(concern: Concern) -> tuple[bool, int, float, float]:
+    return not concern.urgent, KINDS.index(concern.kind), concern.next_at or 0, concern.added_at
 
 
 def merge(old: Concern | None, new: Concern, first_at: float, now: float, afresh: bool = False) -> Concern:

@@ -31,8 +31,12 @@ class Situation(NamedTuple):
     ignored: int
 
 
+def switched_off() -> Hold:
+    return Hold("off", "it is switched off (enabled = false, or HEARTBEAT=off)")
+
+
 def off(now: Situation) -> Hold | None:
-    return None if now.settings.enabled else Hold("off", "it is switched off (enabled = false, or HEARTBEAT=off)")
+    return None if now.settings.enabled else switched_off()
 
 
 def paused(now: Situation) -> Hold | None:

@@ -61,6 +61,8 @@ class Home:
         self.fixed_now = _fixed_now(options, settings)
         self.now = self.fixed_now or time.time()
         self.step = ""
+        self.previewing = False  # a dry run is walking through earlier steps, whatever they decide
+        self.gathered = False  # whether this process has read the sources and run the concern commands
         self.shown: list[tuple[str, str]] = []
         self.deadline = time.monotonic() + settings.limits.timeout
 

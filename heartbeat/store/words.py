@@ -31,13 +31,16 @@ def add(ledger: Ledger, turn: Turn) -> bool:
     return ledger.run("INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?, ?)", row).rowcount == 1
 
 
+def any_new(ledger: Ledger) -> bool:
+    return bool(ledger.value("SELECT 1 FROM words WHERE stage = ?", NEW))
+
+
 def take_new(ledger: Ledger) -> Iterator[Turn]:
     """Each new row, oldest first, marked as handled."""
     query = "SELECT rowid, at, role, text FROM words WHERE stage = ? ORDER BY at, rowid LIMIT 200"
     while rows := ledger.run(query, (NEW,)).fetchall():
         for place, *turn in rows:
-            # A long row is only checked for risk, and not kept.
-            ledger.run("UPDATE words SET stage = ?, text = iif(role = 'long', '', text) WHERE rowid = ?", (HANDLED, place))
+            ledger.run("UPDATE words SET stage = ? WHERE rowid = ?", (HANDLED, place))
             yield Turn(*turn)
 
 

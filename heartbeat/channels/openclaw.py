@@ -1,0 +1,47 @@
+"""The user's OpenClaw gateway, through its own command. A repeat with the same key sends nothing."""
+
+import json
+import re
+
+from heartbeat.channels.parcel import Parcel, Traits, defused
+from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Receipt
+from heartbeat.outside import process
+from heartbeat.outside.platforms import part
+from heartbeat.settings.schema import Service
+
+# OpenClaw splits long text for each platform itself; this keeps it within one argument.
+TRAITS = Traits(limit=20_000, idempotent=True)
+_NEVER_CONNECTED = r"ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|not reachable|unauthorized|pairing required"
+_MAY_STILL_ARRIVE = r"partialDelivery|QUEUED|timed? ?out|socket hang up|ECONNRESET|Network request"
+
+
+def deliver(service: Service, parcel: Parcel) -> Receipt:
+    # OpenClaw reads MEDIA: and [[...]] as instructions, and would attach the file that they name.
+    text = re.sub(r"(?i)\b(media):", r"\1：", defused(parcel.text)).replace("[[", "[ [")
+    params = {"channel": service.channel, "to": service.target, "message": text, "idempotencyKey": parcel.id}
+    params |= {"accountId": service.account} if service.account else {}
+    call = ("gateway", "call", "send", "--params", json.dumps(params, ensure_ascii=False), "--json")
+    # In the environment, since any user of the machine can read a process's arguments.
+    address = re.sub("^http", "ws", service.base_url)
+    told = {"OPENCLAW_GATEWAY_URL": address, "OPENCLAW_GATEWAY_TOKEN": service.token}
+    place = parcel.place.telling({name: value for name, value in told.items() if value})
+    return _receipt(process.run((*(service.command or ("openclaw",)), *call), place, parcel.timeout))
+
+
+def _receipt(finished: process.Finished) -> Receipt:
+    printed = finished.output.decode(errors="replace")
+    try:
+        data = json.JSONDecoder().raw_decode(printed[printed.index("{") :])[0]
+    except ValueError:
+        data = {}
+    if finished.code == 0 and data.get("messageId"):
+        return Receipt(DELIVERED, platform_id=str(data["messageId"]))
+    if "suppressed" in (data.get("status"), part(data, "payload", "status")):
+        return Receipt(REFUSED, "OpenClaw suppressed it")
+    said = str(part(data, "error", "message") or "")[:200]
+    if part(data, "error", "type") == "gateway_transport_error":
+        refused = bool(re.search(_NEVER_CONNECTED, printed))
+    else:
+        refused = finished.code > 0 and not re.search(_MAY_STILL_ARRIVE, printed + finished.complaint)
+    detail = said or f"openclaw exited with {finished.code} and gave no message id"
+    return Receipt(REFUSED if refused else UNKNOWN, detail, quoted="" if said else finished.complaint)

@@ -1,0 +1,27 @@
+"""A POST of JSON to the user's own endpoint."""
+
+import base64
+
+from heartbeat.channels.parcel import Parcel, Traits
+from heartbeat.channels.receipts import unconfirmed
+from heartbeat.core.values import DELIVERED, UNKNOWN, Receipt
+from heartbeat.outside import http
+from heartbeat.settings.schema import Service
+
+TRAITS = Traits(buttons=True, voice=True)
+
+
+def deliver(service: Service, parcel: Parcel) -> Receipt:
+    body: dict[str, object] = {"text": parcel.text, "id": parcel.id, "person": parcel.person or None, "card": parcel.card}
+    if parcel.audio:
+        body["audio"] = {"format": parcel.audio.format, "base64": base64.b64encode(parcel.audio.data).decode()}
+    headers = http.bearer(service.token) | service.headers
+    reply = http.request("POST", service.url, parcel.timeout, json=body, headers=headers)
+    data = reply.json
+    if data.get("ok") is False or data.get("success") is False or data.get("error") or data.get("errcode"):
+        return unconfirmed(reply, data.get("errcode", "error"))
+    if not reply.ok:
+        return unconfirmed(reply)
+    if reply.is_page:
+        return Receipt(UNKNOWN, "a web page answered; check url and any proxy")
+    return Receipt(DELIVERED, platform_id=str(data.get("message_id") or data.get("id") or "")[:100])

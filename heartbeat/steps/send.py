@@ -1,0 +1,140 @@
+"""send: the one door out. It gates again, screens, claims and delivers."""
+
+from heartbeat.agenda.pending import pending
+from heartbeat.channels import dispatch
+from heartbeat.compose.composer import may_repeat
+from heartbeat.compose.screening import check_reply, check_supplied, company_of, keep_held
+from heartbeat.core.clock import DAY, HOUR
+from heartbeat.core.outcome import Failure, Go, Hold
+from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Beat, Draft, Receipt, Subject
+from heartbeat.listen.listening import listen
+from heartbeat.policy import gates
+from heartbeat.steps import outbox
+from heartbeat.steps.dedup import check_repeat
+from heartbeat.steps.gate import check_hearing, show_gates
+from heartbeat.steps.handover import beat_at, closing_on_trouble, lost_race
+from heartbeat.steps.odds import current_mode
+from heartbeat.steps.upkeep import channel_fingerprint, forget_channel_trouble, live_beat
+from heartbeat.store import beats, messages
+from heartbeat.store.home import Home
+from heartbeat.store.messages import Owed
+from heartbeat.store.situation import situation
+
+IN_A_ROW = 3
+FIRST_REST, LONGEST_REST = HOUR, 12 * HOUR
+LOCK_PATIENCE = 60
+OWN_TEXT = Subject("text", "manual", "text")
+
+
+def send(home: Home, text: str | None = None) -> Go:
+    beat = beat_at(home, "composed") if text is None else _beat_to_finish(home)
+    subject = (beat and beat.subject) or OWN_TEXT
+    with closing_on_trouble(home, beat):
+        check_hearing(home, listen(home), subject)
+        draft = _screened(home, subject, beat.draft if text is None and beat and beat.draft else Draft(text or ""))
+        audio = None if home.options.dry_run else dispatch.voice_for(home, draft.text)
+        with home.sending_lock(home.time_left(LOCK_PATIENCE)) as held:
+            if not held:
+                raise Hold("busy", "another message is being delivered")
+            outbox.finish(home)
+            owed = _claim(home, subject, draft, beat)
+            receipt = Receipt(DELIVERED) if home.options.dry_run else dispatch.deliver(home, owed.id, draft.text, draft.card, audio)
+            trouble = _take_receipt(home, owed, receipt)
+            # No `record` follows a failure or a text of the caller's own.
+            if trouble or text is not None:
+                outbox.finish(home)
+    if trouble:
+        raise trouble
+    outbox.tell_host(home)
+    fields = {"id": owed.id, "receipt": receipt.status, "message_id": receipt.platform_id or None, "card": draft.card}
+    return Go(_result_line(home, draft.text, receipt), text=draft.text, major=subject.major, sub=subject.sub, **fields)
+
+
+def _beat_to_finish(home: Home) -> Beat | None:
+    """`topic && my-writer | heartbeat send -` words the open beat; a beat that is being composed is someone else's."""
+    beat = live_beat(home)
+    return beat if beat and beat.stage != "composing" else None
+
+
+def _screened(home: Home, subject: Subject, draft: Draft) -> Draft:
+    try:
+        if draft.by_model:
+            check_reply(home, draft.by_model, company_of(home, situation(home))._replace(may_repeat=may_repeat(subject)))
+        return draft._replace(text=check_supplied(home, draft.text))
+    except Hold as hold:
+        _check_gates(home, subject, home.options.force)  # A closed gate is the better reason.
+        keep_held(home, draft.text, hold)
+        raise
+
+
+def _claim(home: Home, subject: Subject, draft: Draft, beat: Beat | None) -> Owed:
+    home.begin(home.step)
+    with home.ledger.transaction():
+        if beat and not beats.close(home.ledger, beat):
+            raise lost_race()
+        _check_gates(home, subject, home.options.force or bool(beat and beat.forced))
+        return outbox.claim(home, subject, draft, beat.mode if beat else current_mode(home), beat)
+
+
+def _check_gates(home: Home, subject: Subject, forced: bool) -> None:
+    now, rank = situation(home), _rank_now(home, subject)
+    show_gates(home, now, rank, forced)
+    if hold := next(gates.holds(now, rank, forced), None):
+        raise hold
+    check_repeat(now, subject)
+
+
+def _rank_now(home: Home, subject: Subject) -> str:
+    """A concern may have been closed, or risky words have aged, while the message was composed."""
+    if subject.kind == "concern":
+        from heartbeat.agenda.concerns import still_stands
+
+        if not still_stands(home, subject):
+            raise Hold("settled", "the concern was closed or changed meanwhile")
+    if subject.kind == "safety":
+        if not (ranks := [one.rank for one in pending(home) if one.kind == "safety"]):
+            raise Hold("settled", "the safety message is no longer pending")
+        return ranks[0]
+    return subject.rank
+
+
+def _take_receipt(home: Home, owed: Owed, receipt: Receipt) -> Failure | None:
+    ledger, channel, detail = home.ledger, home.settings.channel.type, home.masked(receipt.detail)
+    with ledger.transaction():
+        if receipt.status == REFUSED:
+            messages.withdraw(ledger, owed.id)
+        else:
+            outbox.settle(home, owed, receipt.status, receipt.platform_id)
+        if receipt.status == DELIVERED:
+            forget_channel_trouble(home)
+        else:
+            _count_trouble(home, receipt._replace(detail=detail))
+    if home.simulated or not home.options.dry_run:
+        home.event("receipt", receipt.status, detail, channel=channel, id=owed.id, message_id=receipt.platform_id)
+    if receipt.status == REFUSED:
+        return Failure("refused", f"{channel} did not take the message: {detail}", receipt.quoted)
+    if ledger.state.unknowns >= IN_A_ROW:
+        return Failure("unknown", f"{channel} has not confirmed the last {ledger.state.unknowns} messages: {detail}")
+    return None
+
+
+def _count_trouble(home: Home, receipt: Receipt) -> None:
+    state = home.ledger.state
+    refusals = state.refusals + 1 if receipt.status == REFUSED else 0
+    rest = min(LONGEST_REST, FIRST_REST * 2 ** min(10, refusals - IN_A_ROW)) if refusals >= IN_A_ROW else 0
+    home.ledger.update(
+        refusals=refusals,
+        unknowns=state.unknowns + 1 if receipt.status == UNKNOWN else 0,
+        channel_trouble=receipt.detail,
+        channel_trouble_at=home.now,
+        channel_rests_until=home.now + min(DAY, max(rest, receipt.retry_after)),
+        channel_fingerprint=channel_fingerprint(home),
+    )
+
+
+def _result_line(home: Home, text: str, receipt: Receipt) -> str:
+    channel, flat = home.settings.channel.type, " ".join(text.split())
+    if home.options.dry_run:
+        return f"WOULD SEND by {channel}: {flat}"
+    # The console has printed the message itself.
+    return "" if channel == "console" else f"SENT by {channel} ({receipt.status}): {flat}"
