@@ -29,7 +29,9 @@ def read_concern(row: dict[str, Any], zone: tzinfo, now: float) -> Concern:
     }
     try:
         # A command's rows may carry more than we need.
-        fields = read.table(dict, ["kind", "title"], **readers)({name: given[name] for name in given if name in readers})
+        fields = read.table(dict, ["kind", "title"], **readers)(
+            {name: given[name] for name in given if name in readers}
+        )
     except read.Problems as problems:
         raise ValueError("; ".join(f"{path[0]}: {fix}" for path, fix in problems.found)) from None
     identity = f"{fields['title']} {fields.get('due')} {fields.get('every')} {fields.get('url')}"

@@ -21,7 +21,9 @@ def add(home: Home, new: Concern, has_own_key: bool = True) -> Concern:
     with home.ledger.transaction():
         old = agenda.concern(home.ledger, new.key)
         if not old and home.ledger.value("SELECT count(*) FROM concerns WHERE state = 'open' AND next_at") >= MOST_OPEN:
-            raise Failure("concerns", f"{MOST_OPEN} concerns are waiting already; close some with `heartbeat concern done`")
+            raise Failure(
+                "concerns", f"{MOST_OPEN} concerns are waiting already; close some with `heartbeat concern done`"
+            )
         # With no key to say that it is the same thing, the same title on a later day is a new event.
         afresh = bool(old and not has_own_key and old.said_at and not old.next_at and home.now - old.said_at >= DAY)
         concern = merge(old, new, _first_time(home, new), home.now, afresh)
@@ -91,7 +93,9 @@ def _listed(home: Home, concern: Concern) -> str:
 
 def _first_time(home: Home, concern: Concern) -> float:
     if concern.every:
-        return _occurrence_after(home, concern._replace(added_at=home.now), concern.due - 1 if concern.due else home.now)
+        return _occurrence_after(
+            home, concern._replace(added_at=home.now), concern.due - 1 if concern.due else home.now
+        )
     # Another kind's due time is a deadline to mention, not a time to wait for.
     return concern.due if concern.kind == "due" and concern.due else AT_ONCE
 

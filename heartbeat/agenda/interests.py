@@ -30,7 +30,9 @@ def react(home: Home, message: Message, reaction: str) -> int | None:
 def forget(home: Home, topic: str) -> list[tuple[str, str]]:
     """`topic` is a sub, a major, or both as MAJOR/SUB."""
     wanted = plain(topic).replace(" / ", "/")
-    pairs = [pair for pair in agenda.interests(home.ledger) if wanted in map(plain, (*pair, "/".join(pair), " ".join(pair)))]
+    pairs = [
+        pair for pair in agenda.interests(home.ledger) if wanted in map(plain, (*pair, "/".join(pair), " ".join(pair)))
+    ]
     if not pairs:
         raise UsageError(f'nothing is known about "{topic}"; `heartbeat interests` lists the topics')
     home.ledger.connection.executemany("DELETE FROM interests WHERE major = ? AND sub = ?", pairs)

@@ -19,7 +19,11 @@ KEYWORD_WEIGHT = 3
 
 def choose(home: Home, left_out: set[Pair]) -> Subject | None:
     interests = agenda.interests(home.ledger)
-    feeds = {url: pair for url, pair in feed_topics(home).items() if pair not in left_out and interest_weight(interests.get(pair, 0))}
+    feeds = {
+        url: pair
+        for url, pair in feed_topics(home).items()
+        if pair not in left_out and interest_weight(interests.get(pair, 0))
+    }
     today = clock.day_start(home.now, home.zone), clock.day_start(home.now, home.zone, 1)
     if not feeds or home.ledger.value("SELECT 1 FROM messages WHERE at >= ? AND at < ? AND kind = 'news'", *today):
         return None
@@ -27,7 +31,12 @@ def choose(home: Home, left_out: set[Pair]) -> Subject | None:
     if not keywords and not cared_about:
         return None
     scored = [
-        (_match(item, keywords, cared_about) * interest_weight(interests.get(feeds[url], 0)), item.at or 0, item, feeds[url])
+        (
+            _match(item, keywords, cared_about) * interest_weight(interests.get(feeds[url], 0)),
+            item.at or 0,
+            item,
+            feeds[url],
+        )
         for url, items in feed_items(home, feeds).items()
         for item in unused(home, (item for item in items if item.url and clock.within(item.at, MAX_AGE, home.now)))
     ]
@@ -40,7 +49,9 @@ def feed_topics(home: Home) -> dict[str, Pair]:
     """Each feed's topic, under which its items are logged and liked."""
     major = wording(home.settings.language, "news_major")
     general = {url: (major, urlsplit(url).hostname or "") for url in home.settings.news["feeds"]}
-    subs = [(name, sub_name, sub) for name, topic in home.settings.topics.items() for sub_name, sub in topic.subs.items()]
+    subs = [
+        (name, sub_name, sub) for name, topic in home.settings.topics.items() for sub_name, sub in topic.subs.items()
+    ]
     return general | {url: (name, sub_name) for name, sub_name, sub in subs for url in sub.feeds}
 
 
@@ -54,7 +65,12 @@ def _match(item: Item, keywords: list[str], cared_about: frozenset[str]) -> floa
     def hits(text: str) -> float:
         folded = fold(text)
         spaced = f" {' '.join(tokens(folded))} "
-        named = (word in folded if has_chinese(word) or not word.replace(" ", "").isalpha() else f" {word} " in spaced or f" {word}s " in spaced for word in keywords)
+        named = (
+            word in folded
+            if has_chinese(word) or not word.replace(" ", "").isalpha()
+            else f" {word} " in spaced or f" {word}s " in spaced
+            for word in keywords
+        )
         return KEYWORD_WEIGHT * sum(named) + len(topic_words(text) & cared_about)
 
     return hits(item.title) + hits(item.summary) / 2

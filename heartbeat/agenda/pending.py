@@ -18,7 +18,11 @@ def pending(home: Home) -> list[Subject]:
 
 def _safety(home: Home) -> list[Subject]:
     state, now = home.ledger.state, home.now
-    if not within(state.risk_at, DAY, now) or state.risk_at == state.risk_handled_at or within(state.safety_sent_at, DAY, now):
+    if (
+        not within(state.risk_at, DAY, now)
+        or state.risk_at == state.risk_handled_at
+        or within(state.safety_sent_at, DAY, now)
+    ):
         return []
     rank = "safety" if within(state.risk_at, FRESH_RISK, now) else "late_safety"
     return [Subject("safety", "safety", "check-in", rank=rank)]

@@ -52,7 +52,9 @@ def subject_of(home: Home, direction: str, wording: int) -> Subject:
 def mark_asked(home: Home, subject: Subject, at: float) -> None:
     earlier = next((one for one in agenda.questions(home.ledger) if one.direction == subject.sub), None)
     if not earlier or earlier.answered_at is None:
-        home.ledger.put("questions", Question(subject.sub, subject.facts["question"], at, earlier.times + 1 if earlier else 1))
+        home.ledger.put(
+            "questions", Question(subject.sub, subject.facts["question"], at, earlier.times + 1 if earlier else 1)
+        )
 
 
 def is_answer(home: Home, question: Question, reply: str, is_prompt: bool) -> bool:
@@ -73,7 +75,10 @@ def is_answer(home: Home, question: Question, reply: str, is_prompt: bool) -> bo
 
 def _has_cue(direction: dict[str, Any], reply: str) -> bool:
     folded, words = fold(reply), content(reply)
-    return any(fold(cue) in folded if has_chinese(cue) else bool(content(cue)) and content(cue) <= words for cue in direction.get("cues", ()))
+    return any(
+        fold(cue) in folded if has_chinese(cue) else bool(content(cue)) and content(cue) <= words
+        for cue in direction.get("cues", ())
+    )
 
 
 def _core(wording: str) -> str:

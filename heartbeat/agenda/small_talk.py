@@ -22,10 +22,14 @@ def choose(home: Home, now: Situation) -> Subject:
     if question := questions.choose(home, now):
         return question
     left_out = _left_out(home, now)
-    if home.settings.news["feeds"] or any(sub.feeds for topic in home.settings.topics.values() for sub in topic.subs.values()):
+    if home.settings.news["feeds"] or any(
+        sub.feeds for topic in home.settings.topics.values() for sub in topic.subs.values()
+    ):
         from heartbeat.agenda import news
 
-        if headline := news.choose(home, left_out | {pair for pair in news.feed_topics(home).values() if pair_key(*pair) in now.pairs_today}):
+        if headline := news.choose(
+            home, left_out | {pair for pair in news.feed_topics(home).values() if pair_key(*pair) in now.pairs_today}
+        ):
             return headline
     if not home.settings.limits.small_talk:
         raise Hold("no_small_talk", "there is no concern, news or question, and small_talk is off")

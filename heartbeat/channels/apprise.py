@@ -33,7 +33,9 @@ def _notify(url: str, parcel: Parcel) -> Receipt:
     for number, piece in enumerate(split_to_fit(defused(parcel.text), max(100, target.body_maxlen), "utf-8")):
         with audio_file(parcel) as audio:
             attach = audio if audio and target.attachment_support and not number else None
-            result = sender.notify(piece, body_format="text", attach=attach, timeout=parcel.timeout, log_level=logging.DEBUG)
+            result = sender.notify(
+                piece, body_format="text", attach=attach, timeout=parcel.timeout, log_level=logging.DEBUG
+            )
         if not result:
             receipt = _failure(str(target.service_name), result)
             return receipt._replace(status=UNKNOWN) if number else receipt

@@ -19,4 +19,6 @@ def deliver(service: Service, parcel: Parcel) -> Receipt:
         return Receipt(DELIVERED)
     # A shell reports a child that a signal ended as 128 plus the signal, and timeout(1) as 124.
     killed = finished.code < 0 or finished.code in (124, 130, 137, 143)
-    return Receipt(UNKNOWN if killed else REFUSED, f"{service.command[0]} exited with {finished.code}", quoted=finished.complaint)
+    return Receipt(
+        UNKNOWN if killed else REFUSED, f"{service.command[0]} exited with {finished.code}", quoted=finished.complaint
+    )

@@ -24,7 +24,9 @@ def voice_for(home: Home, text: str) -> Audio | None:
         return None
 
 
-def deliver(home: Home, name: str, text: str, card: dict[str, Any] | None = None, audio: Audio | None = None) -> Receipt:
+def deliver(
+    home: Home, name: str, text: str, card: dict[str, Any] | None = None, audio: Audio | None = None
+) -> Receipt:
     settings, service = home.settings, home.settings.channel
     traits: Traits = _module(service).TRAITS
     replies = next((source for source in settings.sources if source.type == service.type), None)

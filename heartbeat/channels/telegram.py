@@ -34,7 +34,9 @@ def _post(service: Service, parcel: Parcel) -> http.Reply:
     if action := parcel.action:
         body["reply_markup"] = {"inline_keyboard": [[{"text": action["label"], "url": action["url"]}]]}
     if not parcel.audio or len(parcel.text.encode(TRAITS.encoding)) > LONGEST_CAPTION:
-        return http.request("POST", telegram_url(service, "sendMessage"), parcel.timeout, json=body | {"text": parcel.text})
+        return http.request(
+            "POST", telegram_url(service, "sendMessage"), parcel.timeout, json=body | {"text": parcel.text}
+        )
     # A voice note must be Ogg or MP3; other audio goes as a file.
     field = "voice" if parcel.audio.format in ("ogg", "mp3") else "document"
     form = {name: value if isinstance(value, str) else json.dumps(value) for name, value in body.items()}

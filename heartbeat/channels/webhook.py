@@ -12,7 +12,12 @@ TRAITS = Traits(buttons=True, voice=True)
 
 
 def deliver(service: Service, parcel: Parcel) -> Receipt:
-    body: dict[str, object] = {"text": parcel.text, "id": parcel.id, "person": parcel.person or None, "card": parcel.card}
+    body: dict[str, object] = {
+        "text": parcel.text,
+        "id": parcel.id,
+        "person": parcel.person or None,
+        "card": parcel.card,
+    }
     if parcel.audio:
         body["audio"] = {"format": parcel.audio.format, "base64": base64.b64encode(parcel.audio.data).decode()}
     headers = http.bearer(service.token) | service.headers

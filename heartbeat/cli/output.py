@@ -58,10 +58,16 @@ def _hold_line(hold: Hold, home: Home | None) -> str:
 
 def _as_json(result: Result) -> dict[str, Any]:
     outcome, home = result
-    checks = {"checks": [{"check": name, "finding": home.masked(text)} for name, text in home.shown]} if home and home.shown else {}
+    checks = (
+        {"checks": [{"check": name, "finding": home.masked(text)} for name, text in home.shown]}
+        if home and home.shown
+        else {}
+    )
     if isinstance(outcome, Go):
         return {"outcome": "go", "reason": None} | outcome.fields | checks
     if isinstance(outcome, Hold):
         until = {"until": at} if home and (at := clock.iso(outcome.until, home.zone)) else {}
-        return {"outcome": "hold", "reason": outcome.reason, "detail": outcome.sentence} | until | outcome.fields | checks
+        return (
+            {"outcome": "hold", "reason": outcome.reason, "detail": outcome.sentence} | until | outcome.fields | checks
+        )
     return {"outcome": "failed", "reason": getattr(outcome, "reason", "usage"), "detail": _complaint(result)} | checks

@@ -28,7 +28,12 @@ def write(home: Home, now: Situation, subject: Subject, mode: str) -> Draft:
     company = company_of(home, now)._replace(may_repeat=may_repeat(subject))
     word = _concern if subject.kind == "concern" else _small_talk
     draft = word(home, now, subject, mode, company)
-    made_with = {"mode": mode, "posture": now.posture.name, "style": subject.style, "intensity_cap": round(company.intensity_cap, 2)}
+    made_with = {
+        "mode": mode,
+        "posture": now.posture.name,
+        "style": subject.style,
+        "intensity_cap": round(company.intensity_cap, 2),
+    }
     if draft.by_model:
         made_with |= {"model": _model(home, subject)} | sampling(now.posture, now.state, now.now)
     draft = draft._replace(made_with=made_with)
@@ -79,7 +84,11 @@ def _concern(home: Home, now: Situation, subject: Subject, mode: str, company: C
     try:
         worded = _by_model(home, now, subject, mode, None, company) or ""
     except (Hold, Failure) as trouble:
-        home.event("failed" if isinstance(trouble, Failure) else "note", trouble.reason, f"{trouble.sentence}; wording it offline")
+        home.event(
+            "failed" if isinstance(trouble, Failure) else "note",
+            trouble.reason,
+            f"{trouble.sentence}; wording it offline",
+        )
         worded = ""
     if subject.rank == "urgent" and len(re.findall(offline.SENTENCE_END, worded)) > 1:
         worded = ""
@@ -91,7 +100,9 @@ def _concern(home: Home, now: Situation, subject: Subject, mode: str, company: C
     return Draft(text, worded, card | {"action": {"label": label, "url": facts["url"]} if label else None})
 
 
-def _by_model(home: Home, now: Situation, subject: Subject, mode: str, item: Item | None, company: Company) -> str | None:
+def _by_model(
+    home: Home, now: Situation, subject: Subject, mode: str, item: Item | None, company: Company
+) -> str | None:
     """None when there is no model to ask."""
     if not (name := _model(home, subject)):
         return None

@@ -49,7 +49,9 @@ def _ask_one(home: Home, name: str, model: Model, system: str, user: str, sampli
     if model.command:
         text, prompt_tokens, completion_tokens = _run(home, model, f"{system}\n\n{user}"), None, None
     else:
-        text, prompt_tokens, completion_tokens = _post(home, key, model, set(notes.get("quirks", ())), system, user, sampling)
+        text, prompt_tokens, completion_tokens = _post(
+            home, key, model, set(notes.get("quirks", ())), system, user, sampling
+        )
     counts = {"prompt_tokens": prompt_tokens or asked, "completion_tokens": completion_tokens or estimate_tokens(text)}
     home.event("model", "call", "", None, name=name, **counts, counted="" if prompt_tokens else "estimate")
     if len(text) <= MAX_BYTES and not clean(text):
@@ -71,7 +73,9 @@ def _count_call(home: Home) -> None:
 def _run(home: Home, model: Model, prompt: str) -> str:
     from heartbeat.outside import process
 
-    printed = process.output_of("model", model.command, home.place(model.cwd), home.time_left(model.timeout), prompt, 1_000_000)
+    printed = process.output_of(
+        "model", model.command, home.place(model.cwd), home.time_left(model.timeout), prompt, 1_000_000
+    )
     return printed.decode("utf-8-sig", "replace")
 
 
@@ -88,4 +92,6 @@ def _post(
         raise
     finally:
         if rest or quirks != known:
-            home.ledger.note("models", key, json.dumps({"quirks": sorted(quirks), "rests_until": rest and home.now + rest}))
+            home.ledger.note(
+                "models", key, json.dumps({"quirks": sorted(quirks), "rests_until": rest and home.now + rest})
+            )

@@ -36,11 +36,22 @@ def system_prompt(home: Home) -> str:
     return "\n\n".join((_own_file(home, "persona"), _own_file(home, "rules"), say(home, "contract")))
 
 
-def turn_prompt(home: Home, now: Situation, subject: Subject, mode: str, item: Item | None, recent: tuple[str, ...]) -> str:
+def turn_prompt(
+    home: Home, now: Situation, subject: Subject, mode: str, item: Item | None, recent: tuple[str, ...]
+) -> str:
     moment, settings = home.moment, home.settings
     tone = shorten(settings.modes[mode].tone or mode, 40) if mode in settings.modes else mode
     weekday = clock.WEEKDAYS[settings.language][moment.weekday()]
-    lines = [say(home, "now", weekday=weekday, time=f"{moment:%Y-%m-%d %H:%M}", tone=tone, posture=say(home, now.posture.name))]
+    lines = [
+        say(
+            home,
+            "now",
+            weekday=weekday,
+            time=f"{moment:%Y-%m-%d %H:%M}",
+            tone=tone,
+            posture=say(home, now.posture.name),
+        )
+    ]
     if lowness(now.state, now.now) > DISTRESS:
         lines.append(say(home, "distressed"))
     context = {
@@ -83,7 +94,11 @@ def _own_file(home: Home, name: str) -> str:
 
 def _memories(home: Home, about: str) -> list[str]:
     """Those closest to the subject, then the newest, for as long as they fit."""
-    live = [one for one in home.pages.all() if not one.private and one.page != "questions" and (one.until or clock.FOREVER) > home.now]
+    live = [
+        one
+        for one in home.pages.all()
+        if not one.private and one.page != "questions" and (one.until or clock.FOREVER) > home.now
+    ]
     wanted, chosen = topic_words(about), list[str]()
     live.sort(key=lambda one: (any(word in one.text.lower() for word in wanted), one.date or "9"), reverse=True)
     for memory in live:
@@ -96,4 +111,7 @@ def _memories(home: Home, about: str) -> list[str]:
 
 def _turns(home: Home) -> list[str]:
     turns = words.last_turns(home.ledger, home.now - RAW_WORDS, home.now, TURNS)
-    return [f"{clock.short_time(turn.at, home.now, home.zone)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}" for turn in turns]
+    return [
+        f"{clock.short_time(turn.at, home.now, home.zone)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}"
+        for turn in turns
+    ]

@@ -47,7 +47,11 @@ def screen_reply(reply: str, secrets: tuple[str, ...], ack_max_chars: int, compa
 
 
 def clean(reply: str) -> str:
-    text = re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e]", "", reply.replace("\r\n", "\n").replace("\r", "\n"))
+    text = re.sub(
+        "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e]",
+        "",
+        reply.replace("\r\n", "\n").replace("\r", "\n"),
+    )
     text = _without_reasoning(text).strip()
     if text.startswith("```") and text.endswith("```") and text.count("```") == 2:
         label, newline, body = text[3:-3].partition("\n")

@@ -41,7 +41,9 @@ def intensity(normal: str, folded: str) -> float:
     """How loud the text is, from 0 to 1."""
     emoji = len(re.findall("[\U0001f525\U0001f600-\U0001f64f\U0001f389\U0001f4a5\U0001f929\U0001f973\u2764]", normal))
     shouting = len(re.findall(r"\b[A-Z]{4,20}(?= [A-Z]{2}|!)", normal))
-    loud = 0.2 * normal.count("!") + 0.15 * _PHRASES.count("intense", folded) + 0.1 * shouting + 0.08 * max(0, emoji - 1)
+    loud = (
+        0.2 * normal.count("!") + 0.15 * _PHRASES.count("intense", folded) + 0.1 * shouting + 0.08 * max(0, emoji - 1)
+    )
     return round(min(1, loud), 2)
 
 
@@ -52,7 +54,9 @@ def _shape(normal: str) -> str | None:
         return "it has over two exclamation marks"
     if re.search(r"(?m)^ {0,3}(?:#{1,6} \S|#{2,6}\w|\*\*[^*\n]{1,30}\*\*:?\n|={3,80}$)", normal):
         return "it has a heading"
-    numbered = re.findall(r"(?m)^ {0,6}(?:\(?\d\d?(?:[.)、](?!\d)|\u20e3|(?=[\u4e00-\u9fff]{2,12}$))|[一二三四五]、|[-*•] )", normal)
+    numbered = re.findall(
+        r"(?m)^ {0,6}(?:\(?\d\d?(?:[.)、](?!\d)|\u20e3|(?=[\u4e00-\u9fff]{2,12}$))|[一二三四五]、|[-*•] )", normal
+    )
     if len(numbered) >= 2 or re.search(r"(?<![\w.])1[.)、] ?[^\d\n][^\n]{1,80}(?<![\d.])2[.)、] ?\D", normal):
         return "it is a list"
     if sum(bool(part.strip()) for part in re.split(r"\n[ \t]{0,20}\n", normal)) > 2:

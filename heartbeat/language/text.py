@@ -6,7 +6,9 @@ from functools import cache
 from typing import Any
 
 _HAN = re.compile("[\u3400-\u9fff]")
-_INVISIBLE = re.compile("[\u00ad\u034f\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff]")
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff]"
+)
 _VARIANTS = str.maketrans({"著": "着", "妳": "你", "您": "你", "'": "", "’": "", "‘": "", "\r": ""})
 
 
@@ -57,7 +59,10 @@ def split_to_fit(text: str, limit: int, encoding: str = "") -> list[str]:
         if len(text) <= room:
             return [*pieces, text] if text else pieces
         endings = (r"[。！？…]+[”」）]?|[.!?][\"”)]?(?=\s)|\n", r"[，；、,;:]\s?", r"\s")
-        found = ([match.end() for match in re.finditer(ending, text[: room + 1]) if match.end() <= room] for ending in endings)
+        found = (
+            [match.end() for match in re.finditer(ending, text[: room + 1]) if match.end() <= room]
+            for ending in endings
+        )
         cut = next((ends[-1] for ends in found if ends), room)
         pieces.append(text[:cut].rstrip())
         text = text[cut:].lstrip()

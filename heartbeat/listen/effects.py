@@ -75,7 +75,9 @@ def _quiet(home: Home, turn: Turn, signal: Signal) -> None:
     if signal.name == "leave_alone":
         until = quiet_until(turn.text, clock.local(turn.at, home.zone))
         standing = ledger.state.left_alone_until if asked_at and asked_at <= turn.at and until is None else 0
-        ledger.update(left_alone_at=turn.at, left_alone_until=max(standing, until or turn.at + DAY), waits_for_words=until is None)
+        ledger.update(
+            left_alone_at=turn.at, left_alone_until=max(standing, until or turn.at + DAY), waits_for_words=until is None
+        )
         home.event("heard", "leave_alone", "for good" if until == FOREVER else "", until or turn.at + DAY)
     elif (asked_at or ledger.state.good_night_at) and _takes_it_back(turn, asked_at or ledger.state.good_night_at or 0):
         ledger.update(left_alone_at=None, left_alone_until=0, waits_for_words=False, good_night_at=None)
@@ -157,7 +159,10 @@ def _answer(home: Home, turn: Turn, signal: Signal) -> None:
         return
     is_prompt = not question.replies_seen and turn.at - question.asked_at <= ANSWER_WINDOW and signal.name == "none"
     answered = signal.name != "leave_alone" and questions.is_answer(home, question, turn.text, is_prompt)
-    home.ledger.put("questions", question._replace(replies_seen=question.replies_seen + 1, answered_at=turn.at if answered else None))
+    home.ledger.put(
+        "questions",
+        question._replace(replies_seen=question.replies_seen + 1, answered_at=turn.at if answered else None),
+    )
     if answered:
         memories.file_answer(home, question, turn)
         home.event("heard", "answer", direction=question.direction)

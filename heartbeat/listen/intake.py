@@ -24,7 +24,12 @@ def take_in(home: Home, turns: Iterable[Turn], max_chars: float = FOREVER) -> No
     first, last = FOREVER, 0.0
     for turn in turns:
         is_recent = clock.within(turn.at, RAW_WORDS, home.now)
-        if is_recent and turn.role == "user" and len(turn.text) > min(max_chars, KEPT_OF_USER) and read_signal(turn.text).name == "risk":
+        if (
+            is_recent
+            and turn.role == "user"
+            and len(turn.text) > min(max_chars, KEPT_OF_USER)
+            and read_signal(turn.text).name == "risk"
+        ):
             _keep(home, Turn(turn.at, "risk", ""))
         if turn.role == "user" and len(turn.text) > max_chars:
             continue
@@ -40,6 +45,8 @@ def take_in(home: Home, turns: Iterable[Turn], max_chars: float = FOREVER) -> No
 
 
 def _keep(home: Home, turn: Turn) -> None:
-    text = turn.text[: KEPT_OF_ASSISTANT if turn.role == "assistant" else KEPT_OF_USER].encode(errors="replace").decode()
+    text = (
+        turn.text[: KEPT_OF_ASSISTANT if turn.role == "assistant" else KEPT_OF_USER].encode(errors="replace").decode()
+    )
     if words.add(home.ledger, turn._replace(text=text if turn.role == "button" else generalise(home.masked(text)))):
         home.ledger.tidy_by(turn.at + RAW_WORDS)

@@ -52,7 +52,9 @@ def _guarded(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[T
     except OSError as error:
         raise Failure("source", f"{error.filename or source.type} cannot be read: {error.strerror}") from None
     except (KeyError, TypeError, ValueError) as error:
-        raise Failure("source", f"the {source.type} source gave data in a shape that is not known ({type(error).__name__})") from None
+        raise Failure(
+            "source", f"the {source.type} source gave data in a shape that is not known ({type(error).__name__})"
+        ) from None
 
 
 def _of_the_recipient(source: Service, turns: Iterable[Turn], cursors: dict[str, str]) -> Iterator[Turn]:
@@ -66,6 +68,8 @@ def _of_the_recipient(source: Service, turns: Iterable[Turn], cursors: dict[str,
         theirs = not turn.sender or not source.sender or turn.sender in source.sender
         if turn.sender and not source.sender and cursors.setdefault("sender", turn.sender) != turn.sender:
             both = f"{cursors['sender'][:40]}, {turn.sender[:40]}"
-            raise Failure("source", f"the {source.type} source has several senders ({both}); set its sender to the user's id")
+            raise Failure(
+                "source", f"the {source.type} source has several senders ({both}); set its sender to the user's id"
+            )
         if theirs:
             yield turn

@@ -34,7 +34,7 @@ def remember(home: Home, text: str, source: str, at: float, page: str = "", priv
 def remember_if_asked(home: Home, turn: Turn) -> bool:
     patterns = (table(language, "personal")["remember"] for language in ("en", "zh"))
     asked = next(filter(None, (re.match(pattern, turn.text, re.I | re.S) for pattern in patterns)), None)
-    if not asked or asked[1].endswith(("?", "？", "吗", "嗎")) and not turn.text.lower().startswith(("can", "could")):
+    if not asked or (asked[1].endswith(("?", "？", "吗", "嗎")) and not turn.text.lower().startswith(("can", "could"))):
         return False
     remember(home, asked[1].rstrip("?"), "asked to remember", turn.at)
     return True
@@ -50,7 +50,9 @@ def infer(home: Home, text: str, kind: str, stated: bool, at: float) -> None:
     """A model's proposal. It lapses unless it comes up again; a trait that is repeated and stated is promoted."""
     if kind == "trait" and _PHRASES.find("working", fold(text)):
         kind = "work"
-    new = _memory(home, "observations" if kind == "trait" else "notes", text, "inferred", at, kind not in ("trait", "work"))
+    new = _memory(
+        home, "observations" if kind == "trait" else "notes", text, "inferred", at, kind not in ("trait", "work")
+    )
     old = next((one for one in home.pages.all() if is_near_copy(one.text, new.text)), None)
     if old and old.until is None:
         return
@@ -71,7 +73,9 @@ def renew_mentioned(home: Home, turn: Turn) -> None:
     """A working note lasts three days from its last mention."""
     said, until = topic_words(turn.text), turn.at + retention.NOTES
     for memory in home.pages.all():
-        about = topic_words(memory.text) if memory.page == "notes" and memory.until and not memory.private else frozenset()
+        about = (
+            topic_words(memory.text) if memory.page == "notes" and memory.until and not memory.private else frozenset()
+        )
         if about and len(about & said) >= min(2, len(about)) and turn.at < (memory.until or 0) < until:
             home.pages.add(memory._replace(until=until))
 
@@ -81,7 +85,9 @@ def forget(home: Home, wanted: str) -> list[Memory]:
     if not fold(wanted):
         raise UsageError("name a memory by its id or by some of its words")
     with home.ledger.transaction():
-        found = [one for one in home.pages.all() if wanted == one.id] or [one for one in home.pages.all() if fold(wanted) in fold(one.text)]
+        found = [one for one in home.pages.all() if wanted == one.id] or [
+            one for one in home.pages.all() if fold(wanted) in fold(one.text)
+        ]
         if not found:
             raise UsageError(f'no memory has the id or the words "{wanted}"; `heartbeat memory list` shows them')
         # An answer stands on two pages.

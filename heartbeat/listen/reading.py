@@ -41,7 +41,9 @@ def read_conversation(home: Home) -> None:
     with home.ledger.transaction():
         _set_mode(home, found.get("mode"), turns[-1].at)
         for proposal in _entries(found.get("memories"), "text"):
-            memories.infer(home, proposal["text"], str(proposal.get("kind")), proposal.get("stated") is True, turns[-1].at)
+            memories.infer(
+                home, proposal["text"], str(proposal.get("kind")), proposal.get("stated") is True, turns[-1].at
+            )
         if any(says("reminder", turn.text) for turn in turns):
             for reminder in _entries(found.get("reminders"), "title"):
                 _add_reminder(home, reminder)
@@ -55,7 +57,9 @@ def _instructions(home: Home) -> str:
 
 
 def _transcript(home: Home, turns: list[Turn]) -> str:
-    return quoted([f"{clock.short_time(turn.at, home.now, home.zone)} {shorten(turn.text, TURN_TOKENS)}" for turn in turns])
+    return quoted(
+        [f"{clock.short_time(turn.at, home.now, home.zone)} {shorten(turn.text, TURN_TOKENS)}" for turn in turns]
+    )
 
 
 def _object(reply: str) -> dict[str, Any]:
@@ -69,7 +73,11 @@ def _object(reply: str) -> dict[str, Any]:
 
 def _entries(found: Any, field: str) -> list[dict[str, Any]]:
     entries = found[:MOST_PROPOSALS] if isinstance(found, list) else []
-    return [entry for entry in entries if isinstance(entry, dict) and isinstance(entry.get(field), str) and entry[field].strip()]
+    return [
+        entry
+        for entry in entries
+        if isinstance(entry, dict) and isinstance(entry.get(field), str) and entry[field].strip()
+    ]
 
 
 def _set_mode(home: Home, name: Any, at: float) -> None:

@@ -47,7 +47,9 @@ class Reply(NamedTuple):
         try:
             if "retry-after-ms" in self.headers:
                 return max(0, int(self.headers["retry-after-ms"]) / 1000)
-            return max(0, float(given) if given[:1].isdigit() else parsedate_to_datetime(given).timestamp() - time.time())
+            return max(
+                0, float(given) if given[:1].isdigit() else parsedate_to_datetime(given).timestamp() - time.time()
+            )
         except ValueError:
             return 0
 

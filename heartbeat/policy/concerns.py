@@ -50,7 +50,9 @@ def priority(concern: Concern) -> tuple[bool, int, float, float]:
 def merge(old: Concern | None, new: Concern, first_at: float, now: float, afresh: bool = False) -> Concern:
     """The stored concern after `new` is handed in. Only another kind or time, or a return after closing, is news."""
     if old and not afresh and (old.kind, old.due, old.every) == (new.kind, new.due, new.every):
-        back = old.state == "gone" or (not new.source and old.state != "open" and (old.state == "done" or not old.said_times))
+        back = old.state == "gone" or (
+            not new.source and old.state != "open" and (old.state == "done" or not old.said_times)
+        )
         if not back:
             kept = old._replace(**{name: getattr(new, name) for name in Concern._fields[:13]})
             return kept._replace(ends_at=_end(kept))

@@ -28,7 +28,9 @@ def occurrence_after(every: str, start: float, after: float, zone: tzinfo) -> fl
         rule = _calendar_rule(words, first)
         seconds = 0 if rule else parse_duration(words)
     except ValueError:
-        raise ValueError(f'"{every}" is not a recurrence; write it like daily, friday, "mon,thu", 8h or monthly') from None
+        raise ValueError(
+            f'"{every}" is not a recurrence; write it like daily, friday, "mon,thu", 8h or monthly'
+        ) from None
     if not rule and seconds < SHORTEST:
         raise ValueError(f'"{every}" is too often; a reminder recurs every 10 minutes at most')
     if not rule and seconds % DAY:
@@ -51,5 +53,10 @@ def _calendar_rule(words: str, first: datetime) -> dict[str, Any]:
     if span := re.fullmatch(r"([1-9]\d?) ?(?:(mo|months?|个月)|y|years?|年)", words):
         # The 31st falls on the last day of a shorter month.
         days = range(min(first.day, 28), first.day + 1)
-        return {"freq": rrule.MONTHLY, "interval": int(span[1]) * (1 if span[2] else 12), "bymonthday": days, "bysetpos": -1}
+        return {
+            "freq": rrule.MONTHLY,
+            "interval": int(span[1]) * (1 if span[2] else 12),
+            "bymonthday": days,
+            "bysetpos": -1,
+        }
     return {} if words[:1].isdigit() else {"freq": rrule.WEEKLY, "byweekday": parse_weekdays(words)}

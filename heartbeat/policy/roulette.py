@@ -46,10 +46,14 @@ def learn(records: list[Record], now: float) -> Leanings:
     last_used = {(record.major, record.sub): record.last_at for record in sorted(records, key=lambda one: one.last_at)}
     for pair, at in last_used.items():
         subs[pair] *= 0.4 + 0.6 * min(1, max(0, now - at) / RECENT_USE)
-    return Leanings({key[0]: value for key, value in majors.items()}, subs, {key[0]: value for key, value in styles.items()})
+    return Leanings(
+        {key[0]: value for key, value in majors.items()}, subs, {key[0]: value for key, value in styles.items()}
+    )
 
 
-def _relative(records: list[Record], key: Callable[[Record], Pair], prior: Callable[[Pair], float]) -> dict[Pair, float]:
+def _relative(
+    records: list[Record], key: Callable[[Record], Pair], prior: Callable[[Pair], float]
+) -> dict[Pair, float]:
     totals: dict[Pair, tuple[float, float]] = {}
     for record in records:
         sent, answered = totals.get(key(record), (0, 0))

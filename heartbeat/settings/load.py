@@ -67,7 +67,7 @@ def parse(text: str, path: str) -> Document:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         wide = any(char in text for char in "“”‘’＝［］\u3000")
-        fix = 'write quotes, brackets, spaces and = in their ASCII forms' if wide else 'text needs "quotes"'
+        fix = "write quotes, brackets, spaces and = in their ASCII forms" if wide else 'text needs "quotes"'
         raise UsageError(f"{path} is not valid TOML: {error}; {fix}") from None
     except (RecursionError, ValueError):
         raise UsageError(f"{path} is nested too deeply or holds a huge number; simplify it") from None

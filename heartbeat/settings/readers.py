@@ -207,7 +207,9 @@ def _spans(value: Any) -> tuple[tuple[int, int], ...]:
 
 def buckets(value: Any) -> tuple[tuple[int, float], ...]:
     chance = number(1)
-    nodes = read_each((key, lambda node: (parse_clock(node[0]), chance(node[1])), (key, item)) for key, item in mapping(value).items())
+    nodes = read_each(
+        (key, lambda node: (parse_clock(node[0]), chance(node[1])), (key, item)) for key, item in mapping(value).items()
+    )
     if len(dict(nodes.values())) < len(nodes):
         raise ValueError("gives the same time twice; keep one")
     return tuple(sorted(nodes.values()))

@@ -36,7 +36,9 @@ def _erase(home: Home, rows: str, kept_for: float) -> int:
 
 def _blank_old_messages(home: Home) -> None:
     until, done = home.now - retention.SENT_TEXT, home.ledger.state.blanked_until
-    home.ledger.run("UPDATE messages SET text = '', made_with = '{}' WHERE at BETWEEN ? AND ?", (min(done, until), until))
+    home.ledger.run(
+        "UPDATE messages SET text = '', made_with = '{}' WHERE at BETWEEN ? AND ?", (min(done, until), until)
+    )
     home.ledger.update(blanked_until=until)
 
 
@@ -57,5 +59,8 @@ def _next_due(home: Home) -> float:
     value = home.ledger.value
     words, held = (value(f"SELECT min(at) FROM {rows} WHERE text != ''") for rows in ("words", "held"))
     times = [words and words + retention.RAW_WORDS, held and held + retention.HELD_DRAFTS, home.now + DAY]
-    times += [value("SELECT min(ends_at) FROM concerns WHERE state = 'open'"), *(memory.until for memory in home.pages.all())]
+    times += [
+        value("SELECT min(ends_at) FROM concerns WHERE state = 'open'"),
+        *(memory.until for memory in home.pages.all()),
+    ]
     return float(min(filter(None, times)))

@@ -35,7 +35,9 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
     factors = {"base": base, "mode_coefficient": mode.coefficient, "coefficient": timing.coefficient}
     factors |= {"policy": timing.policy, "posture": now.posture.name}
     if timing.policy == "score":
-        return _scored(home, now, min(1, tabled / (max(chance for _, chance in mode.time_buckets) if base else 1)), factors)
+        return _scored(
+            home, now, min(1, tabled / (max(chance for _, chance in mode.time_buckets) if base else 1)), factors
+        )
     factor, why = table_factor(now.posture), ""
     if timing.policy == "learned" and now.state.habits and tabled:
         from heartbeat.policy import habits, learned
@@ -55,7 +57,10 @@ def _answer_rate(home: Home, now: Situation) -> float:
 def _scored(home: Home, now: Situation, openness: float, factors: dict[str, Any]) -> Odds:
     from heartbeat.policy.score import BURST, score_terms
 
-    days = sum(words.count_between(home.ledger, now.now - (ago + 1) * DAY, now.now - ago * DAY, 1) for ago in range(REGULARITY_DAYS))
+    days = sum(
+        words.count_between(home.ledger, now.now - (ago + 1) * DAY, now.now - ago * DAY, 1)
+        for ago in range(REGULARITY_DAYS)
+    )
     burst = words.count_between(home.ledger, now.last_heard - HOUR, now.last_heard, BURST) if now.last_heard else 0
     terms = score_terms(now, openness, days / REGULARITY_DAYS, _answer_rate(home, now), burst)
     why = ", ".join(f"{name} {value:.2f}" for name, value in terms.items())

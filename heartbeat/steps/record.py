@@ -13,7 +13,9 @@ from heartbeat.store.situation import pair_key
 LOCK_PATIENCE = 10
 
 
-def record(home: Home, major: str | None = None, sub: str | None = None, text: str | None = None, mode: str | None = None) -> Go:
+def record(
+    home: Home, major: str | None = None, sub: str | None = None, text: str | None = None, mode: str | None = None
+) -> Go:
     if major is not None:
         _record_other(home, major, sub or "", text or "", mode and home.settings.mode_named(mode))
     outbox.finish_if_orphaned(home, LOCK_PATIENCE)

@@ -29,7 +29,9 @@ def roll(home: Home, mode: str | None = None) -> Go:
         _check_turn(home, subject)
         if subject:
             beats.start(home.ledger, home.now, mode, home.options.force, "", subject)
-            return Go(f"TRIGGERED: {subject.major} {subject.sub} needs no dice", **fields, probability=1.0, random_roll=None)
+            return Go(
+                f"TRIGGERED: {subject.major} {subject.sub} needs no dice", **fields, probability=1.0, random_roll=None
+            )
         outcome = _throw(home, now, mode, fields)
     if isinstance(outcome, Hold):
         raise outcome
@@ -75,13 +77,19 @@ def _throw(home: Home, now: Situation, mode: str, fields: dict[str, Any]) -> Go 
     if triggered:
         beats.start(home.ledger, home.now, mode, home.options.force, line, None)
     home.logs.append(PROBABILITY, month_of(moment), line)
-    account = chance.why if by_score else f"rolled {thrown:g} against {chance.probability:.4g}" + (chance.why and f"; {chance.why}")
+    account = (
+        chance.why
+        if by_score
+        else f"rolled {thrown:g} against {chance.probability:.4g}" + (chance.why and f"; {chance.why}")
+    )
     home.show("mode", f"{mode}, bucket {fields['time_bucket']}, posture {now.posture.name}")
     home.show("probability", _as_product(chance.probability, chance.factors))
     home.show("roll", account + "; the dice are skipped" * forced)
     if not triggered:
         return Hold("score" if by_score else "dice", account, None, **fields, **chance.factors)
-    return Go(f"TRIGGERED: {mode} {fields['time_bucket']} {'forced' if forced else account}", **fields, **chance.factors)
+    return Go(
+        f"TRIGGERED: {mode} {fields['time_bucket']} {'forced' if forced else account}", **fields, **chance.factors
+    )
 
 
 def _as_product(probability: float, factors: dict[str, Any]) -> str:

@@ -38,7 +38,11 @@ def send(home: Home, text: str | None = None) -> Go:
                 raise Hold("busy", "another message is being delivered")
             outbox.finish(home)
             owed = _claim(home, subject, draft, beat)
-            receipt = Receipt(DELIVERED) if home.options.dry_run else dispatch.deliver(home, owed.id, draft.text, draft.card, audio)
+            receipt = (
+                Receipt(DELIVERED)
+                if home.options.dry_run
+                else dispatch.deliver(home, owed.id, draft.text, draft.card, audio)
+            )
             trouble = _take_receipt(home, owed, receipt)
             # No `record` follows a failure or a text of the caller's own.
             if trouble or text is not None:
@@ -59,7 +63,9 @@ def _beat_to_finish(home: Home) -> Beat | None:
 def _screened(home: Home, subject: Subject, draft: Draft) -> Draft:
     try:
         if draft.by_model:
-            check_reply(home, draft.by_model, company_of(home, situation(home))._replace(may_repeat=may_repeat(subject)))
+            check_reply(
+                home, draft.by_model, company_of(home, situation(home))._replace(may_repeat=may_repeat(subject))
+            )
         return draft._replace(text=check_supplied(home, draft.text))
     except Hold as hold:
         _check_gates(home, subject, home.options.force)  # A closed gate is the better reason.

@@ -32,7 +32,10 @@ def sweep(options: Options, seconds: float | None) -> Iterator[tuple[str, Outcom
     # Starting from another place each time, so that a deadline does not always cut off the same people.
     start = owner.dice("sweep").randrange(len(names)) if names else 0
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        yield from pool.map(lambda name: (name, _tick(options._replace(person=name), parent, listings, deadline)), names[start:] + names[:start])
+        yield from pool.map(
+            lambda name: (name, _tick(options._replace(person=name), parent, listings, deadline)),
+            names[start:] + names[:start],
+        )
 
 
 def _shared_listings(owner: Home) -> "list[Listing]":

@@ -20,7 +20,11 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
     for item in _items(home, source, cursors.get("since") or str(int(home.now - RAW_WORDS))):
         at = int(item["create_time"]) / 1000
         cursors["since"] = str(max(int(at), int(cursors.get("since", 0))))
-        if part(item, "sender", "sender_type") == "user" and not item.get("deleted") and item.get("msg_type") != "system":
+        if (
+            part(item, "sender", "sender_type") == "user"
+            and not item.get("deleted")
+            and item.get("msg_type") != "system"
+        ):
             yield Turn(at, "user", _text(part(item, "body", "content")) or NO_CAPTION, str(part(item, "sender", "id")))
 
 

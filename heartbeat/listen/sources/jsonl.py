@@ -24,7 +24,9 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
 
     pattern = os.path.join(glob.escape(home.folder), os.path.expanduser(source.path))
     paths = [found for found in glob.glob(pattern, recursive=True) if os.path.isfile(found)]
-    if not paths and not any(os.access(folder, os.R_OK) for folder in glob.glob(os.path.dirname(pattern), recursive=True)):
+    if not paths and not any(
+        os.access(folder, os.R_OK) for folder in glob.glob(os.path.dirname(pattern), recursive=True)
+    ):
         raise Failure("source", f"{os.path.dirname(path)} is not a folder that can be read")
     return read_files(home, paths, cursors)
 
@@ -53,7 +55,9 @@ def _rotated_to(path: str, inode: int) -> str | None:
     return next((entry.path for entry in list(entries) if entry.inode() == inode and entry.is_file()), None)
 
 
-def _read_file(home: Home, path: str, cursor: list[int] | None, cursors: dict[str, str], may_restart: bool = True) -> Iterator[Turn]:
+def _read_file(
+    home: Home, path: str, cursor: list[int] | None, cursors: dict[str, str], may_restart: bool = True
+) -> Iterator[Turn]:
     from heartbeat.listen.sources.rows import turns_in
 
     if not os.path.isfile(path):

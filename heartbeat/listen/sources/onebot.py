@@ -23,7 +23,11 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
         raise refusal(source, reply, data.get("retcode"))
     for message in objects(part(data, "data", "messages")):
         sender = str(part(message, "sender", "user_id") or message.get("user_id"))
-        if sender in (source.sender or (source.user_id,)) and message.get("post_type") != "message_sent" and message.get("message"):
+        if (
+            sender in (source.sender or (source.user_id,))
+            and message.get("post_type") != "message_sent"
+            and message.get("message")
+        ):
             yield Turn(message["time"], "user", _text(message["message"]) or NO_CAPTION, sender)
 
 

@@ -53,7 +53,9 @@ def _session_files(folder: str, source: Service) -> list[str]:
     return [os.path.join(folder, name) for name in names if name.startswith(wanted)]
 
 
-def _from_database(home: Home, source: Service, connection: sqlite3.Connection, cursors: dict[str, str]) -> Iterator[Turn]:
+def _from_database(
+    home: Home, source: Service, connection: sqlite3.Connection, cursors: dict[str, str]
+) -> Iterator[Turn]:
     identify = "SELECT rowid, session_id, seq, created_at FROM transcript_events"
     newest = connection.execute(f"{identify} ORDER BY rowid DESC LIMIT 1").fetchone()
     last = tuple(json.loads(cursors.get("event", "[0]")))

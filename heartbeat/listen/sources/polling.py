@@ -12,7 +12,9 @@ NO_CAPTION = "[media]"
 
 
 def poll(home: Home, source: Service, method: str, url: str, token: str = "", **parts: Any) -> http.Reply:
-    return http.fetch("source", method, url, home.time_left(source.timeout), MAX_BYTES, headers=http.bearer(token), **parts)
+    return http.fetch(
+        "source", method, url, home.time_left(source.timeout), MAX_BYTES, headers=http.bearer(token), **parts
+    )
 
 
 def refusal(source: Service, reply: http.Reply, code: object = None, fix: str = "check its settings") -> Failure:

@@ -52,7 +52,9 @@ def turns_in(home: Home, name: str, lines: Iterable[bytes | None], whole: bool) 
             skipped[str(trouble)] += 1
     account = ", ".join(f"{count} {trouble}" for trouble, count in skipped.items())
     if whole and not usable and set(skipped) - {"over 5 MB"}:
-        raise Failure("source", f"{name} has no usable row ({account}); each line must be JSON with role, content and timestamp")
+        raise Failure(
+            "source", f"{name} has no usable row ({account}); each line must be JSON with role, content and timestamp"
+        )
     if skipped:
         home.event("skipped", "source", f"lines of {name}: {account}")
 
@@ -84,7 +86,9 @@ def instant(stamp: Any, zone: tzinfo) -> float:
         try:
             return parse_time(str(stamp), zone)
         except ValueError as error:
-            raise Unreadable("with an ambiguous date" if "more than one" in str(error) else "with no readable time") from None
+            raise Unreadable(
+                "with an ambiguous date" if "more than one" in str(error) else "with no readable time"
+            ) from None
     if 1e8 < seconds < 1e10 or 1e11 < seconds < 1e13:
         return seconds / 1000 if seconds > 1e11 else seconds
     raise Unreadable("with no readable time")
@@ -116,17 +120,25 @@ def _is_machine_made(fields: dict[str, Any]) -> bool:
 def _text(content: Any) -> str:
     if isinstance(content, list):
         # A picture or a recording with no caption still shows that they were there.
-        pictures = [block for block in content if isinstance(block, dict) and block.get("type") in ("image", "image_url", "audio")]
+        pictures = [
+            block
+            for block in content
+            if isinstance(block, dict) and block.get("type") in ("image", "image_url", "audio")
+        ]
         return "\n".join(filter(None, map(_text, content))) or "[media]" * bool(pictures)
     if isinstance(content, dict):
-        return _text(content.get("text")) if content.get("type", "text") in ("text", "input_text", "output_text") else ""
+        return (
+            _text(content.get("text")) if content.get("type", "text") in ("text", "input_text", "output_text") else ""
+        )
     return str(content).strip() if isinstance(content, str | int | float) else ""
 
 
 def _sender(fields: dict[str, Any]) -> str:
     openclaw = fields.get("__openclaw")
     given = [openclaw.get("senderId")] if isinstance(openclaw, dict) else []
-    sender = next(filter(None, given + [fields.get(name) for name in ("sender_id", "senderid", "sender", "user_id")]), "")
+    sender = next(
+        filter(None, given + [fields.get(name) for name in ("sender_id", "senderid", "sender", "user_id")]), ""
+    )
     return str(sender.get("id", "") if isinstance(sender, dict) else sender)
 
 

@@ -16,12 +16,20 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
     asked = {"timeout": 0} | ({"offset": int(cursors["offset"])} if "offset" in cursors else {})
     reply = poll(home, source, "POST", telegram_url(source, "getUpdates"), json=asked)
     if reply.json.get("ok") is not True:
-        fix = "another program or a webhook reads this bot; use a bot of its own" if reply.status == 409 else "check token"
+        fix = (
+            "another program or a webhook reads this bot; use a bot of its own"
+            if reply.status == 409
+            else "check token"
+        )
         raise refusal(source, reply, fix=fix)
     for update in objects(reply.json.get("result")):
         cursors["offset"] = str(update["update_id"] + 1)
         message = update.get("message")
-        if not isinstance(message, dict) or str(part(message, "chat", "id")) != source.chat_id or part(message, "from", "is_bot"):
+        if (
+            not isinstance(message, dict)
+            or str(part(message, "chat", "id")) != source.chat_id
+            or part(message, "from", "is_bot")
+        ):
             continue
         text = message.get("text") or message.get("caption") or part(message, "sticker", "emoji")
         if text or any(kind in message for kind in _MEDIA):
