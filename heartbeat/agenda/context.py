@@ -51,7 +51,7 @@ def context_text(found: dict[str, Any]) -> str:
 
 def write_block(path: str, text: str | None) -> None:
     """Keep our block in the host's file current, or with None take it out. The rest of the file stays."""
-    old = read_text(path, missing="")
+    old = read_text(path, missing="", as_is=True)
     block = "" if text is None else f"{START}\n## Messages you sent first\n{text}\n{END}\n"
     if _BLOCK.search(old):
         new = _BLOCK.sub(lambda found: block and (found[1] or "") + block, old)

@@ -40,8 +40,10 @@ def leanings(home: Home, now: Situation) -> Leanings:
     first_heard = home.ledger.value("SELECT min(at) FROM activity")
     if home.settings.timing.policy != "learned" or now.last_heard is None:
         return Leanings({}, {}, {})
-    query = """SELECT major, sub, style, total(answered OR at <= :settled), total(answered AND reaction IN ('', 'up')), max(at)
-               FROM messages WHERE at BETWEEN :since AND :now AND kind IN ('topic', 'news') GROUP BY major, sub, style"""
+    query = """SELECT major, sub, style, total(answered OR at <= :settled),
+                      total(answered AND reaction IN ('', 'up')), max(at)
+               FROM messages WHERE at BETWEEN :since AND :now AND kind IN ('topic', 'news')
+               GROUP BY major, sub, style"""
     span = {"since": max(first_heard, home.now - LEARNS_FROM), "settled": home.now - ANSWER_WINDOW, "now": home.now}
     return roulette.learn([Record._make(row) for row in home.ledger.run(query, span)], home.now)
 

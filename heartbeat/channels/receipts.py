@@ -5,7 +5,7 @@ from heartbeat.outside.http import Reply
 
 
 def unconfirmed(reply: Reply, code: object = None, said: object = "", fix: str = "") -> Receipt:
-    """For an answer that is not the platform's confirmation. `code` is the platform's own error code, if it gave one."""
+    """For an answer that is not the platform's confirmation. `code` is its own error code, if it gave one."""
     detail = f"HTTP {reply.status}" + (f", code {str(code)[:20]}" if code is not None else "")
     detail += f": {str(said)[:160]}" if said else ""
     detail += f"; {fix}" if fix else "; check the token" if reply.status in (401, 403) else ""

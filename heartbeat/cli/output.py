@@ -25,7 +25,7 @@ def perform(options: Options, name: str, work: Work) -> int:
 def report(result: Result, options: Options) -> int:
     outcome, home = result
     if options.json:
-        print(json.dumps(_as_json(result), ensure_ascii=False))
+        print(json.dumps(as_json(result), ensure_ascii=False))
     elif home and home.shown:
         width = max(len(name) for name, _ in home.shown)
         print("\n".join(f"  {name:{width}}  {one_line(home.masked(finding))}" for name, finding in home.shown))
@@ -56,7 +56,7 @@ def _hold_line(hold: Hold, home: Home | None) -> str:
     return f"{line}\n{hint}" if hint and sys.stdout.isatty() else line
 
 
-def _as_json(result: Result) -> dict[str, Any]:
+def as_json(result: Result) -> dict[str, Any]:
     outcome, home = result
     checks = (
         {"checks": [{"check": name, "finding": home.masked(text)} for name, text in home.shown]}

@@ -7,14 +7,14 @@ from heartbeat.core.outcome import UsageError
 MAX_BYTES = 1_000_000
 
 
-def read_text(path: str, missing: str | None = None) -> str:
-    """A file that the user wrote. `missing` stands in when there is none."""
+def read_text(path: str, missing: str | None = None, as_is: bool = False) -> str:
+    """A file that the user wrote. `missing` stands in when there is none; `as_is` keeps its BOM and line ends."""
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UsageError(f"{path} is over 1 MB; shorten it")
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode() if as_is else data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
@@ -34,6 +34,8 @@ def replace_file(path: str, content: str | bytes) -> None:
         with open(handle, "wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
+            if os.path.exists(path):
+                os.fchmod(handle, os.stat(path).st_mode & 0o777)
             os.fsync(handle)
         os.replace(draft, path)
     except BaseException:

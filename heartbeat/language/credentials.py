@@ -19,7 +19,8 @@ _CREDENTIAL = re.compile(
     r"|(?<=://)[^\s/:@]{0,64}:[^\s/@]{1,128}(?=@)"
     r"|(?i:bearer|authorization: basic) (?=[\w.+/=-]{0,60}[\dA-Z])[\w.+/=-]{12,2000}"
     # After a label, a value that is not an ordinary word, a date or an amount.
-    rf"|(?i:{_LABEL})(?: (?:for|to) [\w -]{{1,30}}?)?[\"']? ?(?:[:：=]|is:? |was |就?是[:：]?|[为為]|改成了?)(?: ?now)? ?[\"'`“「]?"
+    rf"|(?i:{_LABEL})(?: (?:for|to) [\w -]{{1,30}}?)?"
+    r"[\"']? ?(?:[:：=]|is:? |was |就?是[:：]?|[为為]|改成了?)(?: ?now)? ?[\"'`“「]?"
     r"(?![\d/-]{8,10}(?<=[/-]\d\d)|\d{1,6} ?(?:days|tokens|天|年|元|位))"
     r"(?=[!-~]{0,40}(?:\d|[#@$%^&*_+]\w|[a-z][A-Z]|[A-Z]{4}|-\w{1,20}-))[!-~]{4,200}",
     re.ASCII,

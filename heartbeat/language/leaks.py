@@ -13,16 +13,21 @@ _AMOUNT = re.compile(rf"[$¥€£₩₹] ?(\d[\d,.]{{0,20}})|(?<![\d,.])(\d[\d,.
 _SHAPES = {
     "tool markup": (
         r"<\||\|>|<｜|\[/?(?:TOOL_\w{1,20}|INST|SYS\w{0,10})\]|<<SYS>>|✿[A-Z]{2,10}✿|\bto=(?:functions|browser)\.",
-        r"</[A-Za-z][\w:.-]{0,30}>|<[a-z]{1,20}[_:=][\w:.-]{1,40}[ >/]|<(?:!DOCTYPE|!doctype|html|think|thinking|br|script|img|invoke|tool|function|a href)\b",
+        r"</[A-Za-z][\w:.-]{0,30}>|<[a-z]{1,20}[_:=][\w:.-]{1,40}[ >/]",
+        r"<(?:!DOCTYPE|!doctype|html|think|thinking|br|script|img|invoke|tool|function|a href)\b",
         r"(?m:^ ?(?:Action(?: Input)?|Observation|Thought|Final Answer|assistant|system|user|Assistant|Human|MEDIA):)",
-        r"[{,] ?\"[^\"\n]{1,40}\" ?: ?[\"{\[\dtfn]|\{'\w{1,30}': |```|\[\[reply_to|\[CQ:|\[(?i:tool[ _](?:call|use|result)|calling)",
+        r"[{,] ?\"[^\"\n]{1,40}\" ?: ?[\"{\[\dtfn]|\{'\w{1,30}': |```",
+        r"\[\[reply_to|\[CQ:|\[(?i:tool[ _](?:call|use|result)|calling)",
         r"\b[a-z]{2,20}[_.][a-z_.]{2,30}\((?:\)|\w{1,20} ?=|[\"'{])",
     ),
     "a traceback": (
-        r"Traceback \(most|File \"[^\"\n]{1,200}\", line \d|(?m:^\s{0,8}at \S[^\n]{0,200}:\d{1,6}\)?$)|Exception in thread",
-        r"\b[A-Z]\w{0,40}(?:Error|Exception)(?:: |:\n|\()|(?m:^(?:panic|fatal(?: error)?|std(?:out|err)|npm ERR!?|ERROR|FATAL)[: ])",
+        r"Traceback \(most|File \"[^\"\n]{1,200}\", line \d|(?m:^\s{0,8}at \S[^\n]{0,200}:\d{1,6}\)?$)",
+        r"Exception in thread",
+        r"\b[A-Z]\w{0,40}(?:Error|Exception)(?:: |:\n|\()",
+        r"(?m:^(?:panic|fatal(?: error)?|std(?:out|err)|npm ERR!?|ERROR|FATAL)[: ])",
         r"goroutine \d|command not found|No such file or directory|: Permission denied|Segmentation fault|panicked at",
-        r"\bE(?:CONN[A-Z]{4,10}|NOENT|TIMEDOUT|ACCES|NOTFOUND|PIPE)\b|\[Errno -?\d|(?m:^(?i:exit (?:code|status)):? \d)|\[(?:ERROR|WARN|INFO|DEBUG)\]",
+        r"\bE(?:CONN[A-Z]{4,10}|NOENT|TIMEDOUT|ACCES|NOTFOUND|PIPE)\b|\[Errno -?\d",
+        r"(?m:^(?i:exit (?:code|status)):? \d)|\[(?:ERROR|WARN|INFO|DEBUG)\]",
     ),
     "a local path": (
         r"(?<![\w/.])(?:~|\$HOME|\.\.?)/[\w.-]|(?<![\w/])[A-Za-z]:[\\/]{1,2}[^\s/\\]|file://|%[A-Z]{4,15}%\\|\\\\\w{1,30}\\\w",
@@ -30,8 +35,10 @@ _SHAPES = {
         r"(?<![\w/.-])/?(?:[\w.-]{1,40}/){1,8}[\w.-]{1,60}\.(?:jsonl?|md|toml|ya?ml|db|sqlite|log|py|sh|env|txt)\b|\b(?:HEARTBEAT|SOUL|AGENTS|MEMORY)\.md",
     ),
     "an unfilled placeholder": (
-        r"\{\{|\}\}|\$\{|\{%|<%|\{[A-Za-z_\u4e00-\u9fff\d][\w .\u4e00-\u9fff]{0,30}\}|\{\}|%\(\w{1,30}\)s|(?<![\d\w])%[sd]\b|\[object Object\]",
-        r"[\[<][A-Z]{2,20}[_ ][A-Z_ ]{2,40}[\]>]|\$[A-Z]{2,20}_[A-Z]|\$(?:USER|NAME|TOPIC)\b|__[A-Z_]{3,30}__|(?<![A-Za-z])X{3}(?![A-Za-z])",
+        r"\{\{|\}\}|\$\{|\{%|<%|\{[A-Za-z_\u4e00-\u9fff\d][\w .\u4e00-\u9fff]{0,30}\}|\{\}",
+        r"%\(\w{1,30}\)s|(?<![\d\w])%[sd]\b|\[object Object\]",
+        r"[\[<][A-Z]{2,20}[_ ][A-Z_ ]{2,40}[\]>]|\$[A-Z]{2,20}_[A-Z]|\$(?:USER|NAME|TOPIC)\b",
+        r"__[A-Z_]{3,30}__|(?<![A-Za-z])X{3}(?![A-Za-z])",
     ),
 }
 _COMPILED = {name: re.compile("|".join(shapes), re.ASCII) for name, shapes in _SHAPES.items()}

@@ -9,8 +9,14 @@ from heartbeat.language.signals import PHRASES, own_words
 from heartbeat.language.similarity import with_digits
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期|礼拜)[1-6日天]"
-_LENGTH = r"(\d+(?:\.\d+)?) ?(?:more )?(min(?:ute)?s?\b|h(?:ou)?rs?\b|h\b|days?|weeks?|months?|years?|分钟|个?小时|天|周|个?星期|个月|年)"
-_CLOCK = r"(?:until|till?|before|after) (\d\d?)(?::(\d\d))? ?([ap]m)?(?!\d|th|st|nd|rd)|(\d\d?)[点:](\d\d|半)?分?[之以]?[前后]"
+_LENGTH = (
+    r"(\d+(?:\.\d+)?) ?(?:more )?(min(?:ute)?s?\b|h(?:ou)?rs?\b|h\b|days?|weeks?|months?|years?"
+    r"|分钟|个?小时|天|周|个?星期|个月|年)"
+)
+_CLOCK = (
+    r"(?:until|till?|before|after) (\d\d?)(?::(\d\d))? ?([ap]m)?(?!\d|th|st|nd|rd)"
+    r"|(\d\d?)[点:](\d\d|半)?分?[之以]?[前后]"
+)
 _ROUGHLY = {
     r"half an hour|半个?(?:小时|钟头)": "30 min",
     r"半个月": "15 days",

@@ -53,7 +53,7 @@ def shorten(text: str, tokens: int) -> str:
 
 def split_to_fit(text: str, limit: int, encoding: str = "") -> list[str]:
     """Pieces of at most `limit` characters (or bytes in `encoding`), cut between sentences wherever one ends."""
-    pieces = []
+    pieces: list[str] = []
     while True:
         room = len(text[:limit].encode(encoding)[:limit].decode(encoding, "ignore")) if encoding else limit
         if len(text) <= room:

@@ -148,7 +148,8 @@ def _press(home: Home, turn: Turn) -> None:
 def _recall(home: Home, turn: Turn) -> None:
     """A topic that the user brings up again unprompted is the best sign that it was welcome."""
     home.ledger.run(
-        """UPDATE messages SET recalled = 1 WHERE at BETWEEN ? AND ? AND kind IN ('topic', 'news') AND instr(?, lower(sub))""",
+        """UPDATE messages SET recalled = 1 WHERE at BETWEEN ? AND ?
+           AND kind IN ('topic', 'news') AND instr(?, lower(sub))""",
         (turn.at - WEEK, turn.at - ANSWER_WINDOW, fold(turn.text)),
     )
 

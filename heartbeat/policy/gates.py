@@ -126,8 +126,8 @@ Gate = Callable[[Situation], Hold | None]
 GATES: tuple[Gate, ...] = (off, paused, asked_for_quiet, quiet, idle, cap, alert_cap, cooldown, risk, absent, backoff)
 
 _FORCED = {quiet, idle, cap, alert_cap, cooldown, absent, backoff}
-_CONCERN = {alert_cap, risk, absent}
-_TIMELY = {asked_for_quiet, idle, cap, cooldown, risk, absent}
+_CONCERN: set[Gate] = {alert_cap, risk, absent}
+_TIMELY: set[Gate] = {asked_for_quiet, idle, cap, cooldown, risk, absent}
 EXEMPTIONS: dict[str, set[Gate]] = {
     "": {alert_cap},
     "concern": _CONCERN,

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from heartbeat.core.files import read_text
@@ -68,7 +69,7 @@ def _configured(settings: Settings) -> Iterator[str]:
 
 
 def _in_command(command: tuple[str, ...]) -> Iterator[str]:
-    for before, word in zip(command, command[1:], strict=False):
+    for before, word in pairwise(command):
         name, equals, value = word.partition("=")
         if "://" in word:
             yield from secrets_in_url(word)

@@ -32,7 +32,7 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
     mode, timing = home.settings.modes[mode_name], home.settings.timing
     base = base_probability(mode, clock.minute_of_day(clock.local(now.now, home.zone)))
     tabled = base * mode.coefficient * timing.coefficient
-    factors = {"base": base, "mode_coefficient": mode.coefficient, "coefficient": timing.coefficient}
+    factors: dict[str, Any] = {"base": base, "mode_coefficient": mode.coefficient, "coefficient": timing.coefficient}
     factors |= {"policy": timing.policy, "posture": now.posture.name}
     if timing.policy == "score":
         return _scored(

@@ -17,7 +17,7 @@ from heartbeat.settings.schema import Settings
 from heartbeat.store.ledger import Ledger, open_ledger, scratch_ledger
 from heartbeat.store.locks import folder_lock
 from heartbeat.store.logs import EVENTS, Logs, month_of
-from heartbeat.store.sent_lines import one_line
+from heartbeat.store.event_lines import Event
 
 if TYPE_CHECKING:
     from random import Random
@@ -122,9 +122,9 @@ class Home:
             self.show(f"{outcome} {reason}", sentence or " ".join(f"{name}={value}" for name, value in facts.items()))
         if until and until != clock.FOREVER:
             facts = {"until": clock.short_time(until, self.now, self.zone, "T")} | facts
-        pairs = [f"{name}={str(value).replace(' ', '_')}" for name, value in facts.items() if value not in ("", None)]
-        line = " ".join(filter(None, (clock.iso(self.now, self.zone), self.step, outcome, reason, *pairs, sentence)))
-        self.logs.append(EVENTS, month_of(self.moment), one_line(self.masked(line)))
+        given = {name: self.masked(str(value)) for name, value in facts.items() if value not in ("", None)}
+        event = Event(str(clock.iso(self.now, self.zone)), self.step, outcome, reason, given, self.masked(sentence))
+        self.logs.append(EVENTS, month_of(self.moment), event.line())
 
     @contextmanager
     def sending_lock(self, patience: float) -> Iterator[bool]:

@@ -1,4 +1,4 @@
-"""OpenClaw's transcripts: SQLite in current versions, JSON lines in older ones. It is told by the files, not by a version."""
+"""OpenClaw's transcripts: SQLite in current versions, JSON lines in older ones. The files tell which."""
 
 import json
 import os
@@ -65,7 +65,8 @@ def _from_database(
     resumes = connection.execute(f"{identify} WHERE rowid = ?", last[:1]).fetchone() == last
     events = connection.execute(
         """SELECT session_key, CAST(event_json AS BLOB), event_zstd FROM transcript_events AS event
-           LEFT JOIN session_windows USING (session_id) WHERE event.rowid > ? AND event.rowid <= ? ORDER BY event.rowid""",
+           LEFT JOIN session_windows USING (session_id)
+           WHERE event.rowid > ? AND event.rowid <= ? ORDER BY event.rowid""",
         (last[0] if resumes else 0, newest[0]),
     )
     from heartbeat.listen.sources.rows import turns_in

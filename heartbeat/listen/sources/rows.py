@@ -17,9 +17,11 @@ _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assi
 _MACHINE = re.compile(
     # The whole text is a marker: a message that only quotes one is the user's.
     r"(?:\[OpenClaw [a-z ]+\]|\[?heartbeat(?:[ _](?:poll|ok|tick|check))?\]?|NO_REPLY|IDLE_MARK|\[SILENT\])\s*\Z"
-    r"|\[cron:[^\]\n]*\]|Read HEARTBEAT\.md(?=[^\0]*HEARTBEAT_OK| if it exists)|A new session was started via|Pre-compaction memory flush"
+    r"|\[cron:[^\]\n]*\]|Read HEARTBEAT\.md(?=[^\0]*HEARTBEAT_OK| if it exists)"
+    r"|A new session was started via|Pre-compaction memory flush"
     r"|A scheduled reminder has been triggered|An async command you ran earlier has completed"
-    r"|(?:[【\[]心跳[^】\]\n]{0,12}[】\]]|\[heartbeat[^\]\n]{0,20}\]|\[(?:tool|function)[ _](?:result|output|response)[^\]\n]*\]|[【\[]工具[^】\]\n]{0,6}[】\]])"
+    r"|(?:[【\[]心跳[^】\]\n]{0,12}[】\]]|\[heartbeat[^\]\n]{0,20}\]"
+    r"|\[(?:tool|function)[ _](?:result|output|response)[^\]\n]*\]|[【\[]工具[^】\]\n]{0,6}[】\]])"
     r"(?![^\n]{0,40}(?:什么|什麼|啥|[?？]\s*\Z))"
     r"|<(?:tool_result|tool_response|function_results|system-reminder|local-command-stdout|task-notification)\b"
     r"|Exec (?:completed|finished|failed) \(",

@@ -1,0 +1,29 @@
+"""The events log's line format, written and read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from heartbeat.store.sent_lines import one_line
+
+_LINE = r"(\d{4}-\d\d-\d\dT\d\d:\d\d\S*) (\S+) (\S+) (\S+)((?: [a-z_]+=\S*)*+) ?(.*)"
+
+
+class Event(NamedTuple):
+    time: str
+    step: str
+    outcome: str
+    reason: str
+    facts: dict[str, str]
+    sentence: str
+
+    def line(self) -> str:
+        pairs = (f"{name}={value.replace(' ', '_')}" for name, value in self.facts.items())
+        return one_line(" ".join(filter(None, (*self[:4], *pairs, self.sentence))))
+
+
+def parse(lines: Iterable[str]) -> Iterator[Event]:
+    """Torn lines and other programs' are passed over."""
+    for match in filter(None, map(re.compile(_LINE).fullmatch, lines)):
+        facts = dict(pair.split("=", 1) for pair in match[5].split())
+        yield Event(match[1], match[2], match[3], match[4], facts, match[6])
