@@ -98,9 +98,7 @@ def interests_list(options: Options) -> Result:
 
 
 @command("interests forget", AGENDA, "heartbeat interests forget films")
-def interests_forget(
-    options: Options, topic: Annotated[str, Argument(help="A sub, a major, or MAJOR/SUB.")]
-) -> Result:
+def interests_forget(options: Options, topic: Annotated[str, Argument(help="A sub, a major, or MAJOR/SUB.")]) -> Result:
     """Reset a topic's interest, which unmutes it."""
     from heartbeat.agenda import interests
 

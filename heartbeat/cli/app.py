@@ -5,9 +5,13 @@ from typing import Annotated
 import typer
 
 import heartbeat.cli.steps  # isort: split
+
 import heartbeat.cli.listening  # isort: split
+
 import heartbeat.cli.agenda  # isort: split
+
 import heartbeat.cli.insight  # isort: split
+
 import heartbeat.cli.setup  # noqa: F401 - importing registers the commands, in the order that --help lists them
 from heartbeat.cli.registry import COMMANDS, GROUPS, Finished
 

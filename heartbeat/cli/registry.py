@@ -94,7 +94,7 @@ def with_example(summary: str, example: str) -> str:
 
 
 def _common(name: str, matters: bool) -> inspect.Parameter:
-    """Every command takes them all, so that a script can pass the same ones throughout; help lists those that matter."""
+    """Every command takes them all, so a script can pass the same ones throughout; help lists those that matter."""
     kind, metavar, meaning = _COMMON[name]
     flag = f"--{name.replace('_', '-')}"
     option = typer.Option(flag, metavar=metavar, help=meaning, hidden=not matters, rich_help_panel="Common options")

@@ -32,9 +32,7 @@ def run(
     deadline: Annotated[
         str | None, Option(metavar="DURATION", help="With --all, the time for the sweep (default limits.timeout).")
     ] = None,
-    host: Annotated[
-        str | None, Option(metavar="openclaw|hermes", help="Speak that scheduler's conventions.")
-    ] = None,
+    host: Annotated[str | None, Option(metavar="openclaw|hermes", help="Speak that scheduler's conventions.")] = None,
 ) -> Result | int:
     """All seven steps in one process."""
     if everyone and (host or options.person):

@@ -21,7 +21,9 @@ def model_for(home: Home, wanted: str = "") -> str:
     return wanted or ("default" if "default" in home.settings.models else "")
 
 
-def ask(home: Home, name: str, system: str, user: str, sampling: dict[str, float]) -> str | None:
+def ask(
+    home: Home, name: str, system: str, user: str, sampling: dict[str, float], fall_back: bool = True
+) -> str | None:
     """The reply. A simulation counts the tokens, asks nobody and gets None."""
     tried = [name]
     while True:
@@ -30,7 +32,7 @@ def ask(home: Home, name: str, system: str, user: str, sampling: dict[str, float
             return _ask_one(home, name, model, system, user, sampling)
         except Failure as failure:
             name = model.fallback or "fallback"
-            if name in tried or name not in home.settings.models:
+            if not fall_back or name in tried or name not in home.settings.models:
                 raise Failure("model", f"model {tried[-1]}: {failure.sentence}", failure.quoted) from None
             home.event("failed", "model", f"model {tried[-1]}: {failure.sentence}; trying {name}")
             tried.append(name)

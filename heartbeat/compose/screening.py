@@ -2,18 +2,18 @@
 
 from heartbeat.core.clock import DAY, WEEK
 from heartbeat.core.outcome import Go, Hold
-from heartbeat.language.phrases import wording
-from heartbeat.language.signals import read_signal
-from heartbeat.language.text import has_chinese
-from heartbeat.store.situation import situation
 from heartbeat.language.credentials import mask_credentials
+from heartbeat.language.phrases import wording
 from heartbeat.language.screen import screen_reply, screen_supplied
+from heartbeat.language.signals import read_signal
 from heartbeat.language.tact import Company
+from heartbeat.language.text import has_chinese
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import intensity_cap
 from heartbeat.policy.retention import HELD_DRAFTS
 from heartbeat.store import words
 from heartbeat.store.home import Home
+from heartbeat.store.situation import situation
 
 LONGEST_KEPT = 2000
 

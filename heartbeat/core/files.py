@@ -23,12 +23,19 @@ def read_text(path: str, missing: str | None = None, as_is: bool = False) -> str
         return missing
 
 
+def make_folder(path: str) -> None:
+    """os.makedirs gives its mode to the last folder only."""
+    if not os.path.isdir(path):
+        make_folder(os.path.dirname(path))
+        os.makedirs(path, 0o700, exist_ok=True)
+
+
 def replace_file(path: str, content: str | bytes) -> None:
     """Write all or nothing, so that a full disk or a crash leaves the old file whole."""
     import tempfile
 
     path = os.path.realpath(path)
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    make_folder(os.path.dirname(path))
     handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".writing-")
     try:
         with open(handle, "wb") as file:

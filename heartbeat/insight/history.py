@@ -5,7 +5,6 @@ from datetime import date
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, MINUTE
 from heartbeat.core.values import Message
-from heartbeat.steps.chain import STEPS
 from heartbeat.store import event_lines, messages, sent_lines
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
@@ -17,10 +16,6 @@ def events_of(home: Home, month: str, starting: str = "") -> list[Event]:
     return list(event_lines.parse(line for line in home.logs.read(EVENTS, month) if line.startswith(starting)))
 
 
-def is_tick(event: Event) -> bool:
-    return event.step in (*STEPS, "run")
-
-
 def sent_in(home: Home, month: str) -> list[tuple[SentLine, Message | None]]:
     """Each sent line, with what the ledger knows of it. Another script's line has no such record."""
     start = clock.on_day(date.fromisoformat(f"{month}-01"), 0, home.zone)
@@ -28,7 +23,9 @@ def sent_in(home: Home, month: str) -> list[tuple[SentLine, Message | None]]:
     for message in messages.between(home.ledger, start - DAY, start + 33 * DAY):
         known.setdefault(_key(home, message.at, message.major, message.sub), []).append(message)
     lines = filter(None, (sent_lines.parse(line, home.zone) for line in home.logs.read(SENT, month)))
-    return [(one, same.pop(0) if (same := known.get(_key(home, one.at, one.major, one.sub))) else None) for one in lines]
+    return [
+        (one, same.pop(0) if (same := known.get(_key(home, one.at, one.major, one.sub))) else None) for one in lines
+    ]
 
 
 def _key(home: Home, at: float, major: str, sub: str) -> tuple[str, str, str]:

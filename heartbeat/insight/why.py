@@ -7,7 +7,8 @@ from typing import Any
 from heartbeat.core import clock
 from heartbeat.core.outcome import Go
 from heartbeat.insight.columns import columns
-from heartbeat.insight.history import events_of, is_tick, sent_in
+from heartbeat.insight.history import events_of, sent_in
+from heartbeat.steps.chain import is_tick
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
 
@@ -15,7 +16,9 @@ Entry = dict[str, Any]
 
 
 def why(home: Home, day: date) -> Go:
-    entries = sorted([*_silences(home, day), *_messages(home, day), *_drafts(home, day)], key=lambda one: one["at"][:16])
+    entries = sorted(
+        [*_silences(home, day), *_messages(home, day), *_drafts(home, day)], key=lambda one: one["at"][:16]
+    )
     folded = [_folded(list(run)) for _, run in groupby(entries, _kind)]
     rows = [(_when(one), _label(one), one["sentence"]) for one in folded]
     nothing = f"No tick was logged on {day}; `heartbeat doctor` checks that cron is ticking."
@@ -24,7 +27,8 @@ def why(home: Home, day: date) -> Go:
 
 def _silences(home: Home, day: date) -> list[Entry]:
     events = events_of(home, f"{day:%Y-%m}", str(day))
-    told = (one for one in events if is_tick(one) and (one.outcome in ("hold", "failed") or one.reason == "abandoned"))
+    ticks = (one for one in events if is_tick(one.step))
+    told = (one for one in ticks if one.outcome in ("hold", "failed") or one.reason == "abandoned")
     return [{"at": one.time, "outcome": one.outcome, "reason": one.reason, "sentence": _said(one)} for one in told]
 
 

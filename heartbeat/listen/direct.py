@@ -44,7 +44,12 @@ def pause(home: Home, seconds: float | None) -> Go:
 
 def resume(home: Home) -> Go:
     home.ledger.update(
-        paused_at=None, paused_until=0, left_alone_at=None, left_alone_until=0, waits_for_words=False, good_night_at=None
+        paused_at=None,
+        paused_until=0,
+        left_alone_at=None,
+        left_alone_until=0,
+        waits_for_words=False,
+        good_night_at=None,
     )
     home.event("heard", "resume")
     return Go("RESUMED")
@@ -54,7 +59,9 @@ def feedback(home: Home, reaction: str, name: str | None) -> Go:
     last = messages.latest(home.ledger, home.now + clock.DAY)
     message = messages.find(home.ledger, name) if name else next(iter(last), None)
     if not message:
-        raise UsageError(f'no message has the id "{name}"; `heartbeat why` shows ids' if name else "nothing was sent yet")
+        raise UsageError(
+            f'no message has the id "{name}"; `heartbeat why` shows ids' if name else "nothing was sent yet"
+        )
     score = interests.react(home, message, reaction)
     effect = "it has no topic to rate" if score is None else f"interest {score:+}" + ", muted" * (score <= MUTED_AT)
     line = f"NOTED: {message.major} / {message.sub}: {effect}"

@@ -15,7 +15,7 @@ _BASES = {
 
 
 def base(service: Service) -> str:
-    return service.base_url or _BASES[service.type]
+    return service.base_url or _BASES.get(service.type, "")
 
 
 def telegram_url(service: Service, method: str) -> str:

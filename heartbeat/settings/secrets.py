@@ -10,6 +10,7 @@ from heartbeat.core.files import read_text
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.secrets import secrets_in_url, sounds_secret
 from heartbeat.settings.schema import Settings
+from heartbeat.settings.services import SECRET_KEYS
 
 SHORTEST_SECRET = 4
 
@@ -58,7 +59,7 @@ def _configured(settings: Settings) -> Iterator[str]:
     for model in settings.models.values():
         yield from (model.api_key, *secrets_in_url(model.base_url), *_in_command(model.command))
     for service in services:
-        yield from (service.token, service.reply_token, service.api_key, service.app_secret, *service.urls)
+        yield from (*(getattr(service, key) for key in SECRET_KEYS), *service.urls)
         yield from (value.split()[-1] for name, value in service.headers.items() if value and sounds_secret(name))
         yield from (*secrets_in_url(service.base_url), *_in_command(service.command))
         yield from [service.url] if service.type == "apprise" else secrets_in_url(service.url)

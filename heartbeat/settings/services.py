@@ -35,6 +35,9 @@ SEARCH_ENGINES = {
 }
 VOICES = {"command": ("command", "timeout"), "openai": ("base_url model voice", "api_key format timeout")}
 
+REPLY_SOURCES = ("ntfy", "telegram", "onebot", "feishu")
+SECRET_KEYS = ("token", "reply_token", "api_key", "app_secret")
+
 _READERS: dict[str, read.Reader] = {
     "base_url": lambda value: read.url(value).rstrip("/"),
     "token_url": read.url,
@@ -50,13 +53,17 @@ _READERS: dict[str, read.Reader] = {
 _ANY_SCHEME = {("apprise", "url"), ("openclaw", "base_url")}
 
 
+def reader_for(kind: str, key: str) -> read.Reader:
+    return read.text if (kind, key) in _ANY_SCHEME else _READERS.get(key, read.text)
+
+
 def service(types: dict[str, tuple[str, str]]) -> read.Reader:
     def read_service(value: Any) -> Service:
         given = {plain(key): item for key, item in read.mapping(value).items()}
         kind = read.read_each([("type", read.choice(*types), given.get("type", ""))])["type"]
         needed, optional = (keys.split() for keys in types[kind])
         keys = [key for either in needed for key in either.split("|")] + optional
-        readers = {key: read.text if (kind, key) in _ANY_SCHEME else _READERS.get(key, read.text) for key in keys}
+        readers = {key: reader_for(kind, key) for key in keys}
         required = [next(filter(given.get, either.split("|")), either.replace("|", " or ")) for either in needed]
         found: Service = read.table(Service, required, type=lambda _: kind, **readers)(value)
         return found
@@ -67,7 +74,7 @@ def service(types: dict[str, tuple[str, str]]) -> read.Reader:
 def lend_channel_keys(source: Any, channel: Any) -> Any:
     """A source of replies reads the channel's own account unless it says otherwise."""
     kind = plain(str(source.get("type"))) if isinstance(source, dict) else ""
-    if kind not in ("ntfy", "telegram", "onebot", "feishu") or not isinstance(channel, dict):
+    if kind not in REPLY_SOURCES or not isinstance(channel, dict):
         return source
     if plain(str(channel.get("type"))) != kind:
         return source

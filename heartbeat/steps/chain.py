@@ -13,6 +13,10 @@ STEPS = ("gate", "roll", "topic", "dedup", "compose", "send", "record")
 _NEXT_FOR_STAGE = {"rolled": "topic", "chosen": "dedup", "composing": "send", "composed": "send"}
 
 
+def is_tick(step_name: str) -> bool:
+    return step_name in (*STEPS, "run")
+
+
 @cache
 def _function(name: str) -> Callable[..., Go]:
     function: Callable[..., Go] = getattr(import_module(f"heartbeat.steps.{name}"), name)

@@ -14,10 +14,10 @@ from heartbeat.core.secrets import mask
 from heartbeat.core.typed import parse_time
 from heartbeat.settings.load import Document, load, person_folder
 from heartbeat.settings.schema import Settings
+from heartbeat.store.event_lines import Event
 from heartbeat.store.ledger import Ledger, open_ledger, scratch_ledger
 from heartbeat.store.locks import folder_lock
 from heartbeat.store.logs import EVENTS, Logs, month_of
-from heartbeat.store.event_lines import Event
 
 if TYPE_CHECKING:
     from random import Random
@@ -44,6 +44,10 @@ class Options(NamedTuple):
     @property
     def folder(self) -> str:
         return person_folder(self.root, self.person)
+
+    def check_person(self) -> None:
+        if self.person and not os.path.isdir(self.folder):
+            raise UsageError(f'there is no person "{self.person}"; add one with `heartbeat people add {self.person}`')
 
 
 class Home:
@@ -137,8 +141,7 @@ class Home:
 
 
 def open_home(options: Options, parent: Document | None = None) -> Home:
-    if options.person and not os.path.isdir(options.folder):
-        raise UsageError(f'there is no person "{options.person}"; add one with `heartbeat people add {options.person}`')
+    options.check_person()
     return Home(options, load(options.root, options.person, parent=parent))
 
 

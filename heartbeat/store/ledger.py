@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
+from heartbeat.core.files import make_folder, replace_file
 from heartbeat.core.outcome import Failure
 from heartbeat.core.values import State
 from heartbeat.store.locks import folder_lock
@@ -114,9 +115,7 @@ def _connect(path: str) -> sqlite3.Connection:
 
 def _create(folder: str, path: str) -> None:
     """The file appears whole or not at all, so an empty one is known to be damage and not a fresh start."""
-    from heartbeat.core.files import replace_file
-
-    os.makedirs(folder, 0o700, exist_ok=True)
+    make_folder(folder)
     with folder_lock(folder, LOCK_PATIENCE) as held:
         if not os.path.exists(path):
             if not held:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
+from heartbeat.core.files import make_folder, replace_file
+
 SENT, PROBABILITY, EVENTS = "sent_content", "probability", "events"
 _UNSENT, _SENT = b'"message_sent": false', b'"message_sent": true '
 
@@ -77,9 +79,7 @@ class Logs:
 
     @contextmanager
     def _open(self, kind: str, month: str) -> Iterator[int]:
-        if not os.path.isdir(self.folder):
-            os.makedirs(os.path.dirname(self.folder), 0o700, exist_ok=True)
-            os.makedirs(self.folder, 0o700, exist_ok=True)
+        make_folder(self.folder)
         handle = os.open(self.path(kind, month), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
         try:
             fcntl.flock(handle, fcntl.LOCK_EX)
@@ -105,8 +105,6 @@ def _write_all(handle: int, data: bytes) -> None:
 
 def _compress(path: str) -> None:
     import gzip
-
-    from heartbeat.core.files import replace_file
 
     earlier = b""
     with suppress(FileNotFoundError), gzip.open(f"{path}.gz") as archive:

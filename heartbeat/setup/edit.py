@@ -1,0 +1,137 @@
+"""Changing heartbeat.toml: comments stay, the result is checked first, and the old file is kept."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from heartbeat.core.files import read_text, replace_file
+from heartbeat.core.outcome import UsageError
+from heartbeat.core.typed import plain
+from heartbeat.settings.load import FILE, MAX_DEPTH, given_document, load, parse, with_defaults
+from heartbeat.store.home import Options
+
+Keys = tuple[str, ...]
+Change = tuple[Keys, Any]
+"""A value of None removes the key."""
+
+_KEY_PART = r""""([^"]*)"|'([^']*)'|\[(\d+)\]|([^."'\[]+)"""
+
+
+def typed_change(key: str, value: str) -> Change:
+    """A dotted key and a value as they are typed on a command line."""
+    keys = tuple("".join(groups).strip() for groups in re.findall(_KEY_PART, key))
+    if not keys or not all(keys) or len(keys) > MAX_DEPTH:
+        raise UsageError(f'"{key}" is not a key; write it like limits.daily_cap')
+    try:
+        (parsed,) = tomllib.loads(f"value = {value}").values()
+    except (ValueError, RecursionError):
+        return keys, value
+    # An id such as 0x1f or 1e5, or text with a # in it, must not be read as a number.
+    is_number = isinstance(parsed, int | float) and re.fullmatch(r"-?[\d.]+|true|false", value)
+    return keys, parsed if is_number or isinstance(parsed, str | list | dict) else value
+
+
+def change_settings(options: Options, changes: Iterable[Change], starter: str = "") -> bool:
+    """Returns whether anything changed. `starter` stands in for a file that is not there yet."""
+    path = os.path.join(options.folder, FILE)
+    old = read_text(path, missing="")
+    new = _edited(options, old or starter, changes)
+    # A broken file may be mended one key at a time.
+    if (problems := _problems(options, new)) and not set(problems[1:]) < set(_problems(options, old)[1:]):
+        raise UsageError("\n".join(["nothing was changed, since then " + problems[0], *problems[1:]]))
+    if new != old and not options.dry_run:
+        if old:
+            replace_file(f"{path}.bak", read_text(path, as_is=True))
+        replace_file(path, new)
+    return new != old
+
+
+def _problems(options: Options, text: str) -> list[str]:
+    try:
+        load(options.root, options.person, text)
+    except UsageError as error:
+        heading, *problems = str(error).split("\n")
+        return [heading, *(problems or [""])]
+    return []
+
+
+def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
+    parse(text, os.path.join(options.folder, FILE))
+    # The type goes first, since a new one drops the old type's keys.
+    for keys, value in sorted(changes, key=lambda change: change[0] != ("channel", "type")):
+        effective = with_defaults(given_document(options.root, options.person, text))
+        document = tomlkit.parse(text)
+        _write_out(document, keys, effective)
+        _put(document, keys, value)
+        text = tomlkit.dumps(document)
+    return text
+
+
+def _write_out(document: Any, keys: Keys, effective: dict[str, Any]) -> None:
+    """Given topics and time buckets replace the built-in ones, so changing one must not lose the others."""
+    section = plain(keys[0])
+    if section == "topics" and keys[1:] and _spelled(document, "topics") not in document:
+        for major, topic in effective["topics"].items():
+            _put(document, ("topics", major), topic)
+    if section == "modes" and len(keys) > 3 and plain(keys[2]) == "time_buckets":
+        given = {"modes": {keys[1]: {"edited": True}}, "language": effective["language"]}
+        name = next(name for name, mode in with_defaults(given)["modes"].items() if "edited" in mode)
+        if _get(document, keys[:3]) is None and (nodes := _get(effective, ("modes", name, "time_buckets"))):
+            _put(document, keys[:3], nodes)
+
+
+def _get(table: Any, keys: Keys) -> Any:
+    for key in keys:
+        table = table.get(_spelled(table, key)) if isinstance(table, dict) else None
+    return table
+
+
+def _spelled(table: Any, key: str) -> str:
+    """The key as the file has it: letter case and 9:00 for 09:00 make no difference."""
+    return next((known for known in table if plain(known).zfill(5) == plain(key).zfill(5)), key)
+
+
+def _put(document: Any, keys: Keys, value: Any) -> None:
+    table = document
+    for depth, key in enumerate(keys[:-1]):
+        place = _place(table, key, keys)
+        if isinstance(table, dict) and not isinstance(old := table.get(place), dict):
+            if plain(key) == "subs" and isinstance(old, list):
+                table[place] = _item(dict.fromkeys(old, 10), inline=True)
+            elif not isinstance(old, list):
+                # A sub that was only a weight grows into a table.
+                weight = {"weight": old} if old is not None and keys[depth - 1 : depth] == ("subs",) else {}
+                table[place] = _item(weight, isinstance(table, InlineTable) or depth > 1)
+        table = table[place]
+    place = _place(table, keys[-1], keys)
+    if keys == ("channel", "type") and plain(str(table.get(place))) != plain(str(value)):
+        for stale in set(table) - {place}:
+            del table[stale]
+    if value is not None:
+        table[place] = _item(value, isinstance(table, InlineTable) or len(keys) > 2)
+    elif isinstance(table, list) or place in table:
+        del table[place]
+
+
+def _place(table: Any, key: str, keys: Keys) -> Any:
+    if isinstance(table, dict):
+        return _spelled(table, key)
+    if isinstance(table, list) and key.isdecimal() and 1 <= int(key) <= len(table) + 1:
+        if int(key) > len(table):
+            table.append({})
+        return int(key) - 1
+    raise UsageError(f'{".".join(keys)}: there is no "{key}" there; a list\'s entries are numbered from 1')
+
+
+def _item(value: Any, inline: bool) -> Any:
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=None)
+    for key, item in value.items():
+        table[key] = _item(item, inline=True)
+    return table

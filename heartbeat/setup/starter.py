@@ -1,0 +1,66 @@
+"""init: the first files of a home. It never overwrites one."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from heartbeat.core.files import read_text, replace_file
+from heartbeat.core.outcome import Go
+from heartbeat.language.phrases import table, wording
+from heartbeat.settings import readers
+from heartbeat.settings.load import FILE, load
+from heartbeat.setup.edit import Change, change_settings
+from heartbeat.store.home import Options
+
+INTERESTS_WEIGHT = 40
+
+
+class Answers(NamedTuple):
+    language: str
+    timezone: str
+    interests: str
+    changes: list[Change]
+    secrets: dict[str, str]
+
+
+def init(options: Options, answers: Answers) -> Go:
+    written = []
+    if answers.secrets:
+        lines = "".join(f"{name}={value}\n" for name, value in answers.secrets.items())
+        earlier = read_text(dotenv := os.path.join(options.folder, ".env"), missing="")
+        replace_file(dotenv, f"{earlier.rstrip()}\n{lines}".lstrip())
+    if is_new := not os.path.lexists(os.path.join(options.folder, FILE)):
+        change_settings(options, _changes(answers), table(answers.language, "setup")["starter"])
+        written.append(FILE)
+    language = answers.language if is_new else load(options.root, options.person).language
+    files = {f"{name}.md": table(language, "wording")[name] for name in ("persona", "rules")}
+    for name, text in (files | {".env": table(language, "setup")["dotenv"]}).items():
+        if not os.path.lexists(path := os.path.join(options.folder, name)):
+            written.append(name)
+            if not options.dry_run:
+                replace_file(path, text)
+    kept = [name for name in (FILE, *files) if name not in written]
+    account = [
+        f"{'WOULD WRITE' if options.dry_run else 'WROTE'} in {options.folder}: {', '.join(written) or 'nothing'}"
+    ]
+    account += [f"Kept as they are: {', '.join(kept)}; `heartbeat config set` changes a setting."] * bool(kept)
+    return Go("\n".join([*account, table(language, "setup")["next"]]), home=options.folder, written=written, kept=kept)
+
+
+def host_zone() -> str:
+    """Written into the file, since cron does not see the shell's TZ."""
+    with suppress(ValueError):
+        return str(readers.zone(str(readers.zone(""))))
+    return ""
+
+
+def _changes(answers: Answers) -> list[Change]:
+    changes: list[Change] = [(("timezone",), answers.timezone or host_zone())]
+    separated = answers.interests.translate(str.maketrans("，、;；", ",,,,")).split(",")
+    if interests := [name.strip() for name in separated if name.strip()]:
+        topic = {"weight": INTERESTS_WEIGHT, "subs": dict.fromkeys(interests, 10)}
+        changes += [
+            (("topics", wording(answers.language, "interests_major")), topic),
+            (("news", "keywords"), interests),
+        ]
+    return changes + answers.changes
