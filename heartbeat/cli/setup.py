@@ -11,6 +11,7 @@ from heartbeat.cli.registry import READS, command, group
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.settings import readers
 from heartbeat.settings.load import FILE
+from heartbeat.setup.schedule import DEFAULT_SCHEDULE
 from heartbeat.steps.attempt import Result, attempt
 from heartbeat.store.home import Options, open_home
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from heartbeat.setup.edit import Change
 
 SETUP = "Setting up"
-SCHEDULE = "15,45 * * * *"
 Schedule = Annotated[str, Option(metavar="CRON", help="When it ticks.")]
 Chain = Annotated[bool, Option("--chain", help="The seven steps, in place of `run`.")]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting; may be repeated.")]
@@ -101,7 +101,7 @@ group("cron", "The crontab line.", "heartbeat cron install")
 
 
 @command("cron print", SETUP, "heartbeat cron print --chain", READS)
-def cron_print(options: Options, schedule: Schedule = SCHEDULE, chain: Chain = False) -> Go:
+def cron_print(options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False) -> Go:
     """Print the crontab line, with absolute paths."""
     from heartbeat.setup.crontab import lines_for
 
@@ -110,7 +110,7 @@ def cron_print(options: Options, schedule: Schedule = SCHEDULE, chain: Chain = F
 
 
 @command("cron install", SETUP, "heartbeat cron install --dry-run")
-def cron_install(options: Options, schedule: Schedule = SCHEDULE, chain: Chain = False) -> Result:
+def cron_install(options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False) -> Result:
     """Put the line in the crontab. Other lines stay, and the old crontab is kept as crontab.bak."""
     from heartbeat.setup.crontab import install
 

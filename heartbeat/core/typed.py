@@ -58,6 +58,13 @@ def parse_clock(text: str) -> int:
     raise ValueError(f'"{text}" is not a time; write it like "22:30"')
 
 
+def parse_month(text: str) -> str:
+    match = re.fullmatch(r"(\d{4})\s*[-/.年]?\s*(0?[1-9]|1[0-2])月?", plain(text))
+    if not match or int(match[1]) not in YEARS:
+        raise ValueError(f'"{text}" is not a month; write it like "2027-03"')
+    return f"{match[1]}-{match[2]:0>2}"
+
+
 def parse_weekdays(text: str) -> list[int]:
     """Days from 0 (Monday): a name, a range such as mon-fri, a list of those, weekdays or weekend."""
     days: list[int] = []

@@ -18,7 +18,7 @@ BUDGET_STEP = 0.1
 WAIT = 0.5
 
 
-def answer_rate(answered: int, sent: int) -> float:
+def shrunk_rate(answered: int, sent: int) -> float:
     return (answered + PRIOR_MESSAGES * USUAL_ANSWER_RATE) / (sent + PRIOR_MESSAGES)
 
 
@@ -59,3 +59,7 @@ def _in_words(now: Situation, around: float, trend: float, better_soon: float, a
     if now.ignored:
         parts.append(f"left the last {now.ignored} unanswered")
     return ", ".join(parts) + ("; a better hour is near" if better_soon > 1.15 else "")
+
+
+def typical_factor(habits: Habits, moment: datetime, now: float, answers: float) -> float:
+    return 1.0

@@ -9,6 +9,7 @@ from heartbeat.core.typed import plain
 from heartbeat.settings.defaults import MODE_NAMES
 
 Command = tuple[str, ...]
+POLICIES = ("learned", "table", "score")
 
 
 class Limits(NamedTuple):

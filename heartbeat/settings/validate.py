@@ -5,7 +5,7 @@ from typing import Any
 
 from heartbeat.settings import readers as read
 from heartbeat.settings import services
-from heartbeat.settings.schema import Limits, Major, Mode, Model, Settings, Sub, Timing
+from heartbeat.settings.schema import POLICIES, Limits, Major, Mode, Model, Settings, Sub, Timing
 
 MEMORY_PAGES = ("profile", "preferences", "observations")
 
@@ -73,9 +73,7 @@ _settings = read.table(
         small_talk=read.flag,
         posture=read.choice("auto", "daily", "attentive", "hushed"),
     ),
-    timing=read.table(
-        Timing, policy=read.choice("learned", "table", "score"), coefficient=_weight, working_hours=read.windows
-    ),
+    timing=read.table(Timing, policy=read.choice(*POLICIES), coefficient=_weight, working_hours=read.windows),
     modes=read.named(
         read.table(Mode, ["time_buckets"], tone=read.text, coefficient=_weight, time_buckets=read.buckets)
     ),

@@ -4,10 +4,6 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator
-from datetime import datetime
-
-from cronsim import CronSim, CronSimError
 
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import Failure, Go, UsageError
@@ -15,21 +11,13 @@ from heartbeat.outside import process
 from heartbeat.outside.trouble import NoAnswer, NotSent
 from heartbeat.settings.load import FILE
 from heartbeat.setup.programs import locate, own_command, programs_of
+from heartbeat.setup.schedule import ticks
 from heartbeat.steps.chain import STEPS
 from heartbeat.steps.sweep import people
 from heartbeat.store.home import Home, Options
 
 LONGEST_COMMAND = 998
 CRON_PATH = ("/usr/bin", "/bin")
-
-
-def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[datetime]:
-    try:
-        if len(schedule.split()) == 5 and "\n" not in schedule:
-            return iter(CronSim(schedule, start, reverse=backwards))
-    except CronSimError:
-        pass
-    raise UsageError(f'"{schedule}" is not a cron schedule; write it like "15,45 * * * *"')
 
 
 def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:

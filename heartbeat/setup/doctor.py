@@ -15,6 +15,7 @@ from heartbeat.outside.trouble import NoAnswer, NotSent
 from heartbeat.settings.load import FILE
 from heartbeat.setup import crontab
 from heartbeat.setup.programs import locate, programs_of
+from heartbeat.setup.schedule import ticks
 from heartbeat.steps.chain import is_tick
 from heartbeat.store import event_lines, words
 from heartbeat.store.home import Home
@@ -100,7 +101,7 @@ def _cron(home: Home) -> Iterator[Finding]:
 def _last_due(job: str, now: float) -> float:
     """Cron keeps the host's time, not the configured zone's."""
     try:
-        earlier = crontab.ticks(" ".join(job.split()[:5]), datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
+        earlier = ticks(" ".join(job.split()[:5]), datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
         return next(earlier).timestamp()
     except (UsageError, StopIteration):
         return now - clock.DAY

@@ -43,15 +43,15 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
         from heartbeat.policy import habits, learned
 
         if known := habits.loads(now.state.habits):
-            factor, why = learned.learned_factor(now, known, _answer_rate(home, now), factor)
+            factor, why = learned.learned_factor(now, known, answer_rate(home, now), factor)
     return Odds(round(min(1, tabled * factor), 6), factors | {"policy_factor": round(factor, 4)}, why)
 
 
-def _answer_rate(home: Home, now: Situation) -> float:
-    from heartbeat.policy.learned import answer_rate
+def answer_rate(home: Home, now: Situation) -> float:
+    from heartbeat.policy.learned import shrunk_rate
 
     since = max(now.now - ANSWERS_SPAN, home.ledger.value("SELECT min(at) FROM activity") or now.now)
-    return answer_rate(*messages.answers(home.ledger, since, now.now, ANSWERS_COUNT))
+    return shrunk_rate(*messages.answers(home.ledger, since, now.now, ANSWERS_COUNT))
 
 
 def _scored(home: Home, now: Situation, openness: float, factors: dict[str, Any]) -> Odds:
@@ -62,6 +62,6 @@ def _scored(home: Home, now: Situation, openness: float, factors: dict[str, Any]
         for ago in range(REGULARITY_DAYS)
     )
     burst = words.count_between(home.ledger, now.last_heard - HOUR, now.last_heard, BURST) if now.last_heard else 0
-    terms = score_terms(now, openness, days / REGULARITY_DAYS, _answer_rate(home, now), burst)
+    terms = score_terms(now, openness, days / REGULARITY_DAYS, answer_rate(home, now), burst)
     why = ", ".join(f"{name} {value:.2f}" for name, value in terms.items())
     return Odds(float(openness > 0 and terms["score"] > terms["threshold"]), factors | terms, why)

@@ -1,0 +1,113 @@
+"""A month in figures."""
+
+from collections import Counter
+from datetime import date
+from typing import Any
+
+from heartbeat.agenda.small_talk import leanings
+from heartbeat.core import clock
+from heartbeat.core.values import Message
+from heartbeat.insight.history import events_of, sent_in
+from heartbeat.policy import habits, learned, roulette
+from heartbeat.policy.posture import ANSWER_WINDOW
+from heartbeat.policy.timing import base_probability
+from heartbeat.steps.chain import is_tick
+from heartbeat.steps.odds import answer_rate
+from heartbeat.store import agenda
+from heartbeat.store.event_lines import Event
+from heartbeat.store.home import Home
+from heartbeat.store.sent_lines import SentLine
+from heartbeat.store.situation import situation
+
+NEGATIVE = ("down", "objected", "dismissed")
+LATEST = 8
+
+Sent = list[tuple[SentLine, Message | None]]
+
+
+def gather(home: Home, month: str) -> dict[str, Any]:
+    sent, events = sent_in(home, month), events_of(home, month)
+    silences = Counter(one.reason for one in events if one.outcome == "hold" and is_tick(one.step))
+    return {
+        "month": month,
+        "messages": len(sent),
+        "tact": _tact(home, sent, events),
+        "heat_map": {
+            "messages": _by_hour(home, [line for line, _ in sent]),
+            "answers": _by_hour(home, [line for line, known in sent if known and known.answered]),
+        },
+        "curve": _curve(home),
+        "topics": _topics(home, sent),
+        "silences": dict(silences.most_common()),
+        "failures": dict(Counter(one.reason for one in events if one.outcome == "failed").most_common()),
+        "tokens": _tokens(events),
+        "latest": [
+            {"at": clock.iso(line.at, home.zone), "major": line.major, "sub": line.sub, "text": line.text}
+            | {"answered": bool(known and known.answered)}
+            for line, known in sent[: -LATEST - 1 : -1]
+        ],
+    }
+
+
+def _answers(home: Home, sent: Sent) -> dict[str, Any]:
+    """A message counts toward the rate once it could have been answered, and only if replies were being heard."""
+    heard_since = home.ledger.value("SELECT min(at) FROM activity") or clock.FOREVER
+    known = [one for _, one in sent if one]
+    settled = sum(one.answered or heard_since <= one.at <= home.now - ANSWER_WINDOW for one in known)
+    answered = sum(one.answered for one in known)
+    return {"answered": answered, "answer_rate": round(answered / settled, 3) if settled else None}
+
+
+def _tact(home: Home, sent: Sent, events: list[Event]) -> dict[str, Any]:
+    known = [one for _, one in sent if one]
+    asked_for_quiet = sum(one.outcome == "heard" and one.reason == "leave_alone" for one in events)
+    return _answers(home, sent) | {
+        "negative_reactions": sum(one.reaction in NEGATIVE for one in known) + asked_for_quiet,
+        "brought_up_again": len({(one.major, one.sub) for one in known if one.recalled}),
+    }
+
+
+def _by_hour(home: Home, lines: list[SentLine]) -> list[list[int]]:
+    moments = (clock.local(line.at, home.zone) for line in lines if line.has_time)
+    counts = Counter((moment.weekday(), moment.hour) for moment in moments)
+    return [[counts[weekday, hour] for hour in range(24)] for weekday in range(7)]
+
+
+def _curve(home: Home) -> list[dict[str, Any]]:
+    """The default mode's chance in each half hour of an ordinary weekday, as configured and as learned by now."""
+    settings, now = home.settings, situation(home)
+    mode = settings.modes[settings.mode_named("default")]
+    known = habits.loads(now.state.habits) if settings.timing.policy == "learned" else None
+    answers, points = answer_rate(home, now), []
+    for minute in range(0, 1440, 30):
+        moment = clock.local(clock.on_day(date(2024, 1, 3), minute + 15, home.zone), home.zone)  # a Wednesday
+        is_active = clock.in_windows(settings.limits.active_hours, moment)
+        tabled = is_active * base_probability(mode, minute) * mode.coefficient * settings.timing.coefficient
+        factor = learned.typical_factor(known, moment, home.now, answers) if known else 1
+        chances = {"configured": round(min(1, tabled), 3), "learned": round(min(1, tabled * factor), 3)}
+        points.append({"time": clock.bucket(moment)} | chances)
+    return points
+
+
+def _topics(home: Home, sent: Sent) -> list[dict[str, Any]]:
+    by_major: dict[str, Sent] = {}
+    for line, known in sent:
+        by_major.setdefault(line.major, []).append((line, known))
+    chances = roulette.pair_chances(
+        home.settings.topics, (), agenda.interests(home.ledger), leanings(home, situation(home))
+    )
+    return [
+        {"major": major, "messages": len(own), **_answers(home, own)}
+        | {"chance_now": round(sum(chance for pair, chance in chances.items() if pair[0] == major), 3)}
+        | {"subs": dict(Counter(line.sub for line, _ in own).most_common())}
+        for major, own in sorted(by_major.items(), key=lambda entry: -len(entry[1]))
+    ]
+
+
+def _tokens(events: list[Event]) -> dict[str, int]:
+    calls = [one.facts for one in events if (one.outcome, one.reason) == ("model", "call")]
+    counts = {
+        kind: sum(int(count) for call in calls if (count := call.get(f"{kind}_tokens", "")).isdecimal())
+        for kind in ("prompt", "completion")
+    }
+    return {"calls": len(calls)} | counts
