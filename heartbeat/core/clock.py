@@ -56,8 +56,7 @@ def within(at: float | None, span: float, now: float) -> bool:
     return at is not None and now - span < at <= now + DAY
 
 
-def in_windows(windows: Windows, moment: datetime) -> bool:
-    minute, weekday = minute_of_day(moment), moment.weekday()
+def in_windows(windows: Windows, weekday: int, minute: int) -> bool:
     return any(start <= minute < end for start, end in windows[weekday]) or any(
         minute + 1440 < end for _, end in windows[weekday - 1]
     )
@@ -66,7 +65,7 @@ def in_windows(windows: Windows, moment: datetime) -> bool:
 def next_in_windows(windows: Windows, at: float, zone: tzinfo) -> float | None:
     """The first instant from `at` on that lies in a window."""
     moment = local(at, zone)
-    if in_windows(windows, moment):
+    if in_windows(windows, moment.weekday(), minute_of_day(moment)):
         return at
     for ahead in range(8):
         for start, _ in windows[(moment.weekday() + ahead) % 7]:

@@ -1,14 +1,13 @@
 """A month in figures."""
 
 from collections import Counter
-from datetime import date
 from typing import Any
 
 from heartbeat.agenda.small_talk import leanings
 from heartbeat.core import clock
 from heartbeat.core.values import Message
 from heartbeat.insight.history import events_of, sent_in
-from heartbeat.policy import habits, learned, roulette
+from heartbeat.policy import learned, roulette
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.timing import base_probability
 from heartbeat.steps.chain import is_tick
@@ -21,6 +20,7 @@ from heartbeat.store.situation import situation
 
 NEGATIVE = ("down", "objected", "dismissed")
 LATEST = 8
+WEDNESDAY = 2
 
 Sent = list[tuple[SentLine, Message | None]]
 
@@ -77,15 +77,13 @@ def _curve(home: Home) -> list[dict[str, Any]]:
     """The default mode's chance in each half hour of an ordinary weekday, as configured and as learned by now."""
     settings, now = home.settings, situation(home)
     mode = settings.modes[settings.mode_named("default")]
-    known = habits.loads(now.state.habits) if settings.timing.policy == "learned" else None
-    answers, points = answer_rate(home, now), []
-    for minute in range(0, 1440, 30):
-        moment = clock.local(clock.on_day(date(2024, 1, 3), minute + 15, home.zone), home.zone)  # a Wednesday
-        is_active = clock.in_windows(settings.limits.active_hours, moment)
+    is_learned, points = settings.timing.policy == "learned", []
+    factors = learned.typical_factors(now, mode, answer_rate(home, now), WEDNESDAY) if is_learned else [1.0] * 48
+    for minute, factor in zip(range(0, 1440, 30), factors, strict=True):
+        is_active = clock.in_windows(settings.limits.active_hours, WEDNESDAY, minute + 15)
         tabled = is_active * base_probability(mode, minute) * mode.coefficient * settings.timing.coefficient
-        factor = learned.typical_factor(known, moment, home.now, answers) if known else 1
         chances = {"configured": round(min(1, tabled), 3), "learned": round(min(1, tabled * factor), 3)}
-        points.append({"time": clock.bucket(moment)} | chances)
+        points.append({"time": f"{minute // 60:02}:{minute % 60:02}"} | chances)
     return points
 
 

@@ -8,6 +8,7 @@ from heartbeat.language.phrases import Phrases
 from heartbeat.language.text import fold
 
 PHRASES = Phrases("signals")
+LONGEST_READ = 4000  # for all but risk
 _QUOTED = re.compile(r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,80}”|"[^"\n]{1,80}"|```[^`]{1,2000}```')
 
 
@@ -18,10 +19,10 @@ class Signal(NamedTuple):
 
 @lru_cache(64)
 def read_signal(text: str) -> Signal:
-    words = own_words(text)
-    playful = is_playful(words)
-    if suggests_risk(words, playful):
+    if suggests_risk(text):
         return Signal("risk", 1.0)
+    words = own_words(text[:LONGEST_READ])
+    playful = is_playful(words)
     if not playful and PHRASES.find("leave_alone", PHRASES.without("not_a_request", words)):
         return Signal("leave_alone", _intensity(words, 1))
     return _mood(words, playful)
@@ -38,9 +39,16 @@ def is_playful(words: str) -> bool:
     return bool(PHRASES.find("playful", words)) and not PHRASES.find("serious", words)
 
 
-def suggests_risk(words: str, playful: bool) -> bool:
+def suggests_risk(text: str) -> bool:
+    """Paragraph by paragraph, so that a laugh in one does not excuse another. A repeated one is read once."""
+    return any(map(_risky, dict.fromkeys(own_words(text).split("\n\n"))))
+
+
+def _risky(words: str) -> bool:
+    if not PHRASES.find("risk", words) and not PHRASES.find("risk_unless_playful", words):
+        return False
     literal = PHRASES.without("not_risk", words)
-    return bool(PHRASES.find("risk", literal) or (not playful and PHRASES.find("risk_unless_playful", literal)))
+    return bool(PHRASES.find("risk", literal) or (PHRASES.find("risk_unless_playful", literal) and not is_playful(words)))
 
 
 def says(key: str, text: str) -> bool:

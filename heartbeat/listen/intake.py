@@ -6,7 +6,7 @@ from heartbeat.core import clock
 from heartbeat.core.clock import DAY, FOREVER
 from heartbeat.core.values import Turn
 from heartbeat.language.credentials import generalise
-from heartbeat.language.signals import read_signal
+from heartbeat.language.signals import suggests_risk
 from heartbeat.policy import habits
 from heartbeat.policy.retention import RAW_WORDS
 from heartbeat.store import messages, words
@@ -28,7 +28,7 @@ def take_in(home: Home, turns: Iterable[Turn], max_chars: float = FOREVER) -> No
             is_recent
             and turn.role == "user"
             and len(turn.text) > min(max_chars, KEPT_OF_USER)
-            and read_signal(turn.text).name == "risk"
+            and suggests_risk(turn.text)
         ):
             _keep(home, Turn(turn.at, "risk", ""))
         if turn.role == "user" and len(turn.text) > max_chars:

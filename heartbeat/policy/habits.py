@@ -3,14 +3,16 @@
 import json
 import math
 from datetime import datetime
+from operator import mul
 from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
 
-HOURS_HALF_LIFE = 14 * DAY
-LATELY_HALF_LIFE = 2 * DAY
-PRIOR_VISITS = 10
-SPREAD_HOURS = 1.2
+HOURS_HALF_LIFE = 10 * DAY
+LATELY_HALF_LIFE = DAY
+PRIOR_VISITS = 8
+PRIOR_FOR_KIND_OF_DAY = 30
+SPREAD_HOURS = 1.3
 
 
 class Habits(NamedTuple):
@@ -19,43 +21,51 @@ class Habits(NamedTuple):
     first: float
     latest: float
     lately: float
-    hours: list[float]  # 24 for weekdays, then 24 for weekends
+    hours: tuple[float, ...]  # 24 for weekdays, then 24 for weekends
 
     def dumps(self) -> str:
         return json.dumps([*self[:3], [round(count, 4) for count in self.hours]])
 
 
 def loads(text: str) -> Habits | None:
-    return Habits(*json.loads(text)) if text else None
+    if not text:
+        return None
+    first, latest, lately, hours = json.loads(text)
+    return Habits(first, latest, lately, tuple(hours))
 
 
 def add_visit(habits: Habits | None, moment: datetime) -> Habits:
     at = moment.timestamp()
-    habits = habits or Habits(at, at, 0, [0.0] * 48)
+    habits = habits or Habits(at, at, 0, (0.0,) * 48)
     latest = max(at, habits.latest)
     fade = 0.5 ** ((latest - habits.latest) / HOURS_HALF_LIFE)
     hours = [count * fade for count in habits.hours]
     hours[moment.hour + 24 * (moment.weekday() >= 5)] += 0.5 ** ((latest - at) / HOURS_HALF_LIFE)
     lately = habits.lately * 0.5 ** ((latest - habits.latest) / LATELY_HALF_LIFE)
-    return Habits(min(at, habits.first), latest, lately + 0.5 ** ((latest - at) / LATELY_HALF_LIFE), hours)
+    return Habits(min(at, habits.first), latest, lately + 0.5 ** ((latest - at) / LATELY_HALF_LIFE), tuple(hours))
 
 
-def _kernel(offset: float) -> float:
-    return 24 * math.exp(-0.5 * (offset / SPREAD_HOURS) ** 2) / (SPREAD_HOURS * math.sqrt(2 * math.pi))
+def presence(habits: Habits, weekend: bool) -> list[float]:
+    """For each half hour: how much likelier than on average they are to write in the two hours that follow."""
+    like_today = habits.hours[24:] if weekend else habits.hours[:24]
+    # This kind of day, shrunk toward any day, which is shrunk toward no pattern at all.
+    any_day = [(habits.hours[hour] + habits.hours[hour + 24] + PRIOR_VISITS / 24) for hour in range(24)]
+    prior, total = PRIOR_FOR_KIND_OF_DAY / sum(any_day), sum(like_today) + PRIOR_FOR_KIND_OF_DAY
+    shares = [24 * (count + prior * overall) / total for count, overall in zip(like_today, any_day, strict=True)] * 3
+    return [sum(map(mul, kernel, shares[hour + 22 : hour + 29])) for hour in range(24) for kernel in _KERNELS]
 
 
-def presence(habits: Habits, weekday: int, hour: float) -> float:
-    """How much likelier than at an average hour they are to write in the two hours from `hour`."""
-    like_today = habits.hours[24:] if weekday >= 5 else habits.hours[:24]
-    near = [(other % 24, _kernel(other + 0.5 - (hour + 1))) for other in range(int(hour) - 2, int(hour) + 5)]
-    any_day = sum((habits.hours[other] + habits.hours[other + 24]) * weight for other, weight in near)
-    overall = (any_day + PRIOR_VISITS) / (sum(habits.hours) + PRIOR_VISITS)
-    this_kind = sum(like_today[other] * weight for other, weight in near)
-    return (this_kind + 2 * PRIOR_VISITS * overall) / (sum(like_today) + 2 * PRIOR_VISITS)
+def _kernel(minute: int) -> list[float]:
+    """Weights for the seven hours from two before a tick's own, centred an hour after the tick."""
+    weights = [math.exp(-0.5 * ((hour + 0.5 - minute / 60 - 1) / SPREAD_HOURS) ** 2) for hour in range(-2, 5)]
+    return [weight / sum(weights) for weight in weights]
+
+
+_KERNELS = (_kernel(15), _kernel(45))
 
 
 def visits_a_day(habits: Habits, now: float) -> tuple[float, float]:
-    """Their rate over the last few days, and over the last few weeks."""
+    """Their rate over the last day or two, and over the last few weeks."""
 
     def rate(count: float, half_life: float) -> float:
         watched = (1 - 0.5 ** (max(0, now - habits.first) / half_life)) * half_life / math.log(2) / DAY

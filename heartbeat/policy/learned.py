@@ -1,65 +1,116 @@
-"""The learned timing policy: speak when this person is likelier than usual to be there."""
+"""The learned timing policy: speak at this person's best hours, on the days when they are around."""
 
-from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
 
-from heartbeat.core.clock import DAY, HOUR, local
+from heartbeat.core.clock import DAY, Windows, in_windows, local, minute_of_day
+from heartbeat.policy import habits
 from heartbeat.policy.gates import Situation
-from heartbeat.policy.habits import Habits, presence, visits_a_day
+from heartbeat.policy.posture import IGNORED_TO_HUSH
+from heartbeat.policy.timing import base_probability, table_factor
+from heartbeat.settings.schema import Mode, Settings
 
-WATCH_FIRST = 1 * DAY
-TRUST_AFTER = 2 * DAY
-BAR = 1.0
-STEEPNESS = 10
-LEAST, MOST = 0.02, 10.0
-USUAL_ANSWER_RATE = 0.3
-PRIOR_MESSAGES = 4
-LATELY_WEIGHT, USUAL_WEIGHT, ABSENCE_WEIGHT = 0.9, 0.65, 0.15
-BUDGET_STEP = 0.1
-WAIT = 0.5
+BAR = 0.42
+STEEPNESS = 25
+MOST = 10.0
+EXPLORE = 0.03
+USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coefficient lowers the bar
+TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.1, 0.7, 1.3
+SOON_SLOTS = 4
+TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.2
+STEP = 0.04
+USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
+WELCOME_FROM, WELCOME_AT = 0.45, 0.6
+
+
+class Slot(NamedTuple):
+    presence: float  # as a multiple of their average
+    of_best: float  # its worth as a share of the day's best
+    of_soon: float  # and of the best in the next two hours, which a message now would cool down
 
 
 def shrunk_rate(answered: int, sent: int) -> float:
     return (answered + PRIOR_MESSAGES * USUAL_ANSWER_RATE) / (sent + PRIOR_MESSAGES)
 
 
-def learned_factor(now: Situation, habits: Habits, answers: float, table_factor: float) -> tuple[float, str]:
+def learned_factor(now: Situation, mode: Mode, answers: float) -> tuple[float, str]:
     """The factor, and its reason in words."""
-    trust = min(1, (now.now - habits.first - WATCH_FIRST) / (TRUST_AFTER - WATCH_FIRST))
-    if trust <= 0 or now.last_heard is None:
-        return table_factor, "too little is known yet, so the table stands"
-    around, better_soon = _hour_merit(habits, local(now.now, now.settings.timezone))
-    lately, usual = visits_a_day(habits, now.now)
-    away = max(2, (now.now - now.last_heard) / HOUR)
-    activity = lately**LATELY_WEIGHT / usual**USUAL_WEIGHT * (away / 8) ** -ABSENCE_WEIGHT
-    merit = around * activity * better_soon**-WAIT
-    # Each message spent raises the bar, which keeps the rest of the budget for better slots.
-    bar = BAR * (1 + BUDGET_STEP * (now.sent_today + min(now.ignored, 3)))
-    # Someone who answers most messages is there whenever they are called on.
-    welcome = min(1, max(0, (answers - 0.45) / 0.15))
-    bar *= 1 - 0.3 * welcome
-    # The floor keeps exploring, less and less as an absence grows.
-    floor = max(LEAST * min(1, 48 / away), table_factor * welcome)
-    factor = min(MOST, max(floor, (merit / bar) ** STEEPNESS))
-    return table_factor ** (1 - trust) * factor**trust, _in_words(now, around, lately / usual, better_soon, answers)
+    known, table, moment = (
+        habits.loads(now.state.habits),
+        table_factor(now.posture),
+        local(now.now, now.settings.timezone),
+    )
+    if not known or not (trust := _trust(known, now.now)):
+        return table, "too little is known yet, so the table stands"
+    slot = _slots(known, mode, now.settings.limits.active_hours, moment.weekday())[minute_of_day(moment) // 30]
+    lately, usual = habits.visits_a_day(known, now.now)
+    # Each message spent or ignored raises the bar, which keeps the budget for better slots.
+    restraint = (1 + STEP * (now.sent_today + min(now.ignored, 5))) / (1 if now.ignored >= IGNORED_TO_HUSH else table)
+    factor = _factor(slot, _activity(lately, usual) * _generosity(now.settings, mode) / restraint, answers, table)
+    return table ** (1 - trust) * factor**trust, _in_words(slot, lately / usual, answers, now.ignored)
 
 
-def _hour_merit(habits: Habits, moment: datetime) -> tuple[float, float]:
-    """Presence now, and how much better it is in an hour: a message now would cool that slot down."""
-    hour = moment.hour + moment.minute / 60
-    around = presence(habits, moment.weekday(), hour)
-    return around, max(1, presence(habits, moment.weekday(), hour + 1) / around)
+def typical_factors(now: Situation, mode: Mode, answers: float, weekday: int) -> list[float]:
+    """For each half hour of a day on which they are as active as usual, and nothing has been sent yet."""
+    known = habits.loads(now.state.habits)
+    if not known:
+        return [1.0] * 48
+    _, usual = habits.visits_a_day(known, now.now)
+    drive, trust = _activity(usual, usual) * _generosity(now.settings, mode), _trust(known, now.now)
+    slots = _slots(known, mode, now.settings.limits.active_hours, weekday)
+    return [_factor(slot, drive, answers, 1) ** trust for slot in slots]
 
 
-def _in_words(now: Situation, around: float, trend: float, better_soon: float, answers: float) -> str:
-    often = "often" if around > 1.25 else "seldom" if around < 0.8 else "sometimes"
+def _trust(known: habits.Habits, now: float) -> float:
+    """From 0 to 1, over their second and third visit or the second half of the first day."""
+    return min(1, max(0, (sum(known.hours) - 1) / 2, 2 * (now - known.first) / DAY - 1))
+
+
+def _activity(lately: float, usual: float) -> float:
+    """Someone who always talks a lot needs no more messages for it."""
+    return float(lately / max(1, usual / TALKATIVE) ** TALKATIVE_WEIGHT)
+
+
+def _generosity(settings: Settings, mode: Mode) -> float:
+    peak = max((chance for _, chance in mode.time_buckets), default=0)
+    return peak * mode.coefficient * settings.timing.coefficient / USUAL_PEAK
+
+
+def _factor(slot: Slot, drive: float, answers: float, table: float) -> float:
+    merit = drive * slot.of_best**BEST_WEIGHT * slot.of_soon**SOON_WEIGHT
+    # Someone who answers most messages gets the whole table, in the hours that they keep.
+    welcome = min(1, max(0, (answers - WELCOME_FROM) / (WELCOME_AT - WELCOME_FROM)))
+    floor = max(EXPLORE * slot.of_best**4, table * welcome * min(1, slot.presence) ** 2)
+    return float(max(floor, min(MOST, min(2, merit / BAR) ** STEEPNESS)))
+
+
+@lru_cache(4)
+def _slots(known: habits.Habits, mode: Mode, active_hours: Windows, weekday: int) -> list[Slot]:
+    around = habits.presence(known, weekend=weekday >= 5)
+    worth = [chance * prior for chance, prior in zip(around, _priors(mode, active_hours, weekday), strict=True)]
+    best = max(worth)
+    return [
+        Slot(around[place], own / best, own / max(worth[place : place + SOON_SLOTS])) if own else Slot(0, 0, 0)
+        for place, own in enumerate(worth)
+    ]
+
+
+@lru_cache(32)
+def _priors(mode: Mode, active_hours: Windows, weekday: int) -> list[float]:
+    """The configured table breaks ties, and a slot in which it may not speak is worth nothing."""
+    return [
+        base_probability(mode, minute) ** TABLE_WEIGHT
+        * (in_windows(active_hours, weekday, minute) or in_windows(active_hours, weekday, minute + 29))
+        for minute in range(0, 1440, 30)
+    ]
+
+
+def _in_words(slot: Slot, trend: float, answers: float, ignored: int) -> str:
+    often = "often" if slot.presence > 1.5 else "seldom" if slot.presence < 0.8 else "sometimes"
     parts = [f"the user is {often} around at this hour"]
     if not 0.7 < trend < 1.3:
         parts.append(f"has written {'more' if trend > 1 else 'less'} than usual lately")
     parts.append(f"answers about {answers:.0%} of messages")
-    if now.ignored:
-        parts.append(f"left the last {now.ignored} unanswered")
-    return ", ".join(parts) + ("; a better hour is near" if better_soon > 1.15 else "")
-
-
-def typical_factor(habits: Habits, moment: datetime, now: float, answers: float) -> float:
-    return 1.0
+    if ignored:
+        parts.append(f"left the last {ignored} unanswered")
+    return ", ".join(parts) + ("; a better hour is near" if 0 < slot.of_soon < 0.9 else "")

@@ -8,6 +8,7 @@ from heartbeat.core.values import State
 ANSWER_WINDOW = 2 * HOUR
 RISK_SPAN = 2 * DAY
 DISTRESS = 0.6
+IGNORED_TO_HUSH = 2
 
 
 class Posture(NamedTuple):
@@ -28,7 +29,7 @@ _BY_NAME = {posture.name: posture for posture in (DAILY, ATTENTIVE, HUSHED)}
 def infer_posture(pinned: str, state: State, ignored: int, now: float) -> Posture:
     if pinned in _BY_NAME:
         return _BY_NAME[pinned]
-    if ignored >= 2 or within(state.left_alone_at, WEEK, now):
+    if ignored >= IGNORED_TO_HUSH or within(state.left_alone_at, WEEK, now):
         return HUSHED
     return ATTENTIVE if within(state.attentive_at, DAY, now) else DAILY
 

@@ -19,7 +19,7 @@ def score_terms(now: Situation, openness: float, regularity: float, answers: flo
     cost *= 0.5 ** (silence / COST_HALF_LIFE)
     score = 0.3 * trust + 0.4 * need + 0.2 * openness - 0.6 * cost
     focused = not clock.within(now.last_heard, 10 * MINUTE, now.now)
-    if focused and clock.in_windows(now.settings.timing.working_hours, moment):
+    if focused and clock.in_windows(now.settings.timing.working_hours, moment.weekday(), clock.minute_of_day(moment)):
         score *= 0.3
     terms = {"score": score, "trust": trust, "need": need, "openness": openness, "cost": cost}
     return {name: round(value, 4) for name, value in terms.items()} | {"threshold": now.posture.threshold}

@@ -11,7 +11,7 @@ from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.store import messages, words
 from heartbeat.store.home import Home
 
-ANSWERS_SPAN, ANSWERS_COUNT = 30 * DAY, 30
+ANSWERS_SPAN, ANSWERS_COUNT = 30 * DAY, 20
 REGULARITY_DAYS = 14
 
 
@@ -40,10 +40,9 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
         )
     factor, why = table_factor(now.posture), ""
     if timing.policy == "learned" and now.state.habits and tabled:
-        from heartbeat.policy import habits, learned
+        from heartbeat.policy.learned import learned_factor
 
-        if known := habits.loads(now.state.habits):
-            factor, why = learned.learned_factor(now, known, answer_rate(home, now), factor)
+        factor, why = learned_factor(now, mode, answer_rate(home, now))
     return Odds(round(min(1, tabled * factor), 6), factors | {"policy_factor": round(factor, 4)}, why)
 
 
