@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -20,7 +21,8 @@ def main() -> None:
     except KeyboardInterrupt:
         code = 130
     except Exception as error:  # Python would exit 1, which means a decision to stay silent.
-        print(f"heartbeat: {type(error).__name__}: {error}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"heartbeat: {type(error).__name__}: {error}", file=sys.stderr)
         code = 3
     # Everything is written and closed; tearing the modules down would add a tenth to a silent tick.
     os._exit(code)

@@ -54,13 +54,19 @@ def write_block(path: str, text: str | None) -> None:
     old = read_text(path, missing="", as_is=True)
     block = "" if text is None else f"{START}\n## Messages you sent first\n{text}\n{END}\n"
     if _BLOCK.search(old):
-        new = _BLOCK.sub(lambda found: block and (found[1] or "") + block, old)
+        new = _BLOCK.sub(lambda found: (found[1] or "") + block if block else _seam(found), old)
     else:
         new = old + "\n\n" * bool(old and block) + block
     if new != old and new:
         replace_file(path, new)
     elif new != old:
         os.unlink(path)
+
+
+def _seam(block: re.Match[str]) -> str:
+    """Taking the block out must not join the lines around it."""
+    before, after = block.string[: block.start()], block.string[block.end() :]
+    return "\n" if before and after and not before.endswith("\n") else ""
 
 
 def update_host(home: Home) -> None:

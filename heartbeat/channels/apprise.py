@@ -12,7 +12,11 @@ from heartbeat.settings.schema import Service
 
 TRAITS = Traits(voice=True)
 _NEVER_CONNECTED = r"NewConnectionError|NameResolutionError|ConnectTimeoutError|Connection refused|CERTIFICATE_VERIFY"
-_BROKE_OFF = r"(?i)connection error|socket exception|timed out|error=(?:500|502|504)"
+_BROKE_OFF = r"(?i)connection error|socket exception|timed out|timeout:|error=(?:500|502|504)"
+
+# Only its debug lines say why a connection failed.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
+logging.getLogger("apprise").propagate = False
 
 
 def deliver(service: Service, parcel: Parcel) -> Receipt:
@@ -44,7 +48,9 @@ def _notify(url: str, parcel: Parcel) -> Receipt:
 
 def _failure(name: str, result: apprise.AppriseResult) -> Receipt:
     # The log holds addresses with their tokens, so none of it is passed on.
-    log = "\n".join(entry.message for entry in result.logs())
+    # Its other debug lines hold the message's own words.
+    told = (entry for entry in result.logs() if entry.level != "DEBUG" or entry.message.startswith("Socket Exception"))
+    log = "\n".join(entry.message for entry in told)
     if re.search(_NEVER_CONNECTED, log):
         return Receipt(REFUSED, f"could not connect to {name}")
     if result.status == apprise.AppriseResultStatus.TIMEOUT or re.search(_BROKE_OFF, log):

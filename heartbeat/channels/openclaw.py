@@ -4,6 +4,7 @@ import json
 import re
 
 from heartbeat.channels.parcel import Parcel, Traits, defused
+from heartbeat.core.secrets import excerpt
 from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Receipt
 from heartbeat.outside import process
 from heartbeat.outside.platforms import part
@@ -38,7 +39,7 @@ def _receipt(finished: process.Finished) -> Receipt:
         return Receipt(DELIVERED, platform_id=str(data["messageId"]))
     if "suppressed" in (data.get("status"), part(data, "payload", "status")):
         return Receipt(REFUSED, "OpenClaw suppressed it")
-    said = str(part(data, "error", "message") or "")[:200]
+    said = excerpt(part(data, "error", "message") or "", 200)
     if part(data, "error", "type") == "gateway_transport_error":
         refused = bool(re.search(_NEVER_CONNECTED, printed))
     else:

@@ -23,8 +23,13 @@ def deliver(service: Service, parcel: Parcel) -> Receipt:
     headers = http.bearer(service.token) | service.headers
     reply = http.request("POST", service.url, parcel.timeout, json=body, headers=headers)
     data = reply.json
-    if data.get("ok") is False or data.get("success") is False or data.get("error") or data.get("errcode"):
-        return unconfirmed(reply, data.get("errcode", "error"))
+    codes = [data.get(name) for name in ("errcode", "code", "retcode")]
+    code = next((code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300))), None)
+    # Some services count 1 as success, so a bare code proves nothing either way.
+    if reply.ok and code == 1 and not data.get("errcode"):
+        return Receipt(UNKNOWN, "it answered with code 1")
+    if code or data.get("ok") is False or data.get("success") is False or data.get("error"):
+        return unconfirmed(reply, code or "error")
     if not reply.ok:
         return unconfirmed(reply)
     if reply.is_page:

@@ -1,5 +1,6 @@
 """The typer application. Only the command that was asked for is built, since each one costs start-up time."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -23,7 +24,9 @@ Options go after the command's name."""
 
 def invoke(arguments: list[str]) -> int:
     try:
-        build(arguments)(arguments or ["--help"], prog_name="heartbeat")
+        is_completing = "_HEARTBEAT_COMPLETE" in os.environ
+        arguments = arguments or ([] if is_completing else ["--help"])
+        build(arguments[0] if arguments else "")(arguments, prog_name="heartbeat")
     except Finished as finished:
         return finished.code
     except SystemExit as ended:
@@ -32,13 +35,13 @@ def invoke(arguments: list[str]) -> int:
     return 0
 
 
-def build(arguments: list[str] | None = None) -> typer.Typer:
-    app, asked = _typer(HELP), arguments[0] if arguments else ""
+def build(asked: str = "") -> typer.Typer:
+    app = _typer(HELP)
     app.callback()(_main_options)
     names = list(dict.fromkeys(command.words[0] for command in COMMANDS))
     for name in [asked] if asked in names else names:
         members = [command for command in COMMANDS if command.words[0] == name]
-        if asked in ("--help", "-h") or arguments == []:
+        if asked in ("--help", "-h"):
             summary = GROUPS.get(name) or members[0].summary
             app.command(name, help=summary, rich_help_panel=members[0].purpose)(lambda: None)
         elif name in GROUPS:

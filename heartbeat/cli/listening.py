@@ -28,15 +28,15 @@ def heard(
     """Take the user's words directly."""
     from heartbeat.listen import direct
 
-    words = (standard_input(MAX_WORDS) if text == "-" else text or "").strip()
-    if bool(words) == bool(event) or len(words.encode(errors="replace")) > MAX_WORDS:
+    words = standard_input(MAX_WORDS) if text == "-" else text or ""
+    if bool(words.strip()) == bool(event) or len(words.encode(errors="replace")) > MAX_WORDS:
         raise UsageError("heard takes either the user's words (5 MB at most) or --event")
 
     def work(home: Home) -> Go:
         when = parsed("--at", parse_time, at, home.zone, home.now) if at else home.now
         if event:
             return direct.heard_event(home, parsed("--event", choice(*direct.EVENTS), event), when)
-        return direct.heard_words(home, words, when)
+        return direct.heard_words(home, words.strip(), when)
 
     return attempt(options, "heard", work)
 
@@ -123,7 +123,9 @@ def memory_forget(
     from heartbeat.listen import memories
 
     def work(home: Home) -> Go:
-        gone = [memory.id for memory in memories.forget(home, what)]
-        return Go(f"FORGOTTEN: {', '.join(gone)}. The sent logs stay as they are, and may mention it.", forgotten=gone)
+        gone = memories.forget(home, what)
+        lines = [f"FORGOTTEN {memory.id}: {memory.text}" for memory in gone]
+        lines.append("The sent logs stay as they are, and may mention it.")
+        return Go("\n".join(lines), forgotten=[memory.id for memory in gone])
 
     return attempt(options, "memory", work)

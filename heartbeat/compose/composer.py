@@ -11,7 +11,7 @@ from heartbeat.compose.screening import check_reply, check_supplied, company_of,
 from heartbeat.core.outcome import Failure, Hold
 from heartbeat.core.values import Draft, Subject
 from heartbeat.language.phrases import wording
-from heartbeat.language.screen import SILENCE
+from heartbeat.language.screen import SILENCE, Prompt
 from heartbeat.language.tact import Company
 from heartbeat.outside.items import Item
 from heartbeat.policy.gates import PRESSING, Situation
@@ -107,7 +107,9 @@ def _by_model(
     if not (name := _model(home, subject)):
         return None
     system, turn = system_prompt(home), turn_prompt(home, now, subject, mode, item, company.recent)
-    given, again = f"{system}\n{turn}\n{subject.facts.get('url', '')}", ""
+    built_in = [wording(home.settings.language, key) for key in ("persona", "rules")]
+    whole = f"{system}\n{turn}\n{subject.facts.get('url', '')}"
+    given, again = Prompt(whole, "\n".join([*built_in, say(home, "contract"), turn])), ""
     for attempt in range(1, TRIES + 1):
         reply = ask(home, name, system, turn + again, sampling(now.posture, now.state, now.now))
         try:

@@ -49,13 +49,15 @@ def _ask_one(home: Home, name: str, model: Model, system: str, user: str, sampli
         home.event("model", "call", name=name, prompt_tokens=asked)
         return None
     if model.command:
-        text, prompt_tokens, completion_tokens = _run(home, model, f"{system}\n\n{user}"), None, None
+        text, prompt_tokens, completion_tokens, fault = _run(home, model, f"{system}\n\n{user}"), None, None, ""
     else:
-        text, prompt_tokens, completion_tokens = _post(
+        text, prompt_tokens, completion_tokens, fault = _post(
             home, key, model, set(notes.get("quirks", ())), system, user, sampling
         )
     counts = {"prompt_tokens": prompt_tokens or asked, "completion_tokens": completion_tokens or estimate_tokens(text)}
     home.event("model", "call", "", None, name=name, **counts, counted="" if prompt_tokens else "estimate")
+    if fault:
+        raise Failure("model", fault)
     if len(text) <= MAX_BYTES and not clean(text):
         raise Failure("model", "its answer held nothing but reasoning" if text.strip() else "its answer was empty")
     return text

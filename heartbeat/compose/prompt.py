@@ -8,6 +8,7 @@ from heartbeat.core import clock
 from heartbeat.core.files import read_text
 from heartbeat.core.values import Subject
 from heartbeat.language.phrases import table
+from heartbeat.language.signals import suggests_risk
 from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import estimate_tokens, shorten
 from heartbeat.outside.items import Item
@@ -114,4 +115,5 @@ def _turns(home: Home) -> list[str]:
     return [
         f"{clock.short_time(turn.at, home.now, home.zone)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}"
         for turn in turns
+        if not suggests_risk(turn.text)
     ]

@@ -4,7 +4,7 @@ from heartbeat.core.clock import DAY, WEEK
 from heartbeat.core.outcome import Go, Hold
 from heartbeat.language.credentials import mask_credentials
 from heartbeat.language.phrases import wording
-from heartbeat.language.screen import screen_reply, screen_supplied
+from heartbeat.language.screen import Prompt, screen_reply, screen_supplied
 from heartbeat.language.signals import read_signal
 from heartbeat.language.tact import Company
 from heartbeat.language.text import has_chinese
@@ -29,7 +29,7 @@ def check_supplied(home: Home, text: str) -> str:
     return screen_supplied(text, home.settings.secrets, home.settings.screen["ack_max_chars"])
 
 
-def check_reply(home: Home, reply: str, company: Company, prompt: str = "") -> str:
+def check_reply(home: Home, reply: str, company: Company, prompt: Prompt | None = None) -> str:
     return screen_reply(reply, home.settings.secrets, home.settings.screen["ack_max_chars"], company, prompt)
 
 

@@ -7,14 +7,16 @@ from heartbeat.core.outcome import UsageError
 MAX_BYTES = 1_000_000
 
 
-def read_text(path: str, missing: str | None = None, as_is: bool = False, limit: int = MAX_BYTES) -> str:
+def read_text(
+    path: str, missing: str | None = None, as_is: bool = False, limit: int = MAX_BYTES, errors: str = "strict"
+) -> str:
     """A file that the user wrote. `missing` stands in when there is none; `as_is` keeps its BOM and line ends."""
     try:
         with open(path, "rb") as file:
             data = file.read(limit + 1)
         if len(data) > limit:
             raise UsageError(f"{path} is over {limit // 1_000_000} MB; shorten it")
-        return data.decode() if as_is else data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode() if as_is else data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:

@@ -27,3 +27,9 @@ def mask(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, MASK)
     return text
+
+
+def excerpt(said: object, most: int) -> str:
+    """Another program's text, cut between words: half a secret could not be masked."""
+    text = str(said)
+    return text if len(text) <= most else re.sub(r"[!-~]+$", "", text[:most]).rstrip() + "…"

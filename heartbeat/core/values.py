@@ -97,6 +97,7 @@ class State(NamedTuple):
     habits: str = ""
     gathered_at: float | None = None
     concern_trouble: str = ""
+    source_trouble: str = ""
     refusals: int = 0
     unknowns: int = 0
     channel_trouble: str = ""

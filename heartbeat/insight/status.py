@@ -33,7 +33,7 @@ def probe(home: Home) -> Go:
 def status(home: Home) -> Go:
     now, limits, state = situation(home), home.settings.limits, home.ledger.state
     found, mode = _conversation(home, now), current_mode(home)
-    hold, next_at = next(gates.holds(now), None), _next_possible(now, mode)
+    hold, next_at = next(gates.holds(now), None), None if state.source_trouble else _next_possible(now, mode)
     last = next(iter(messages.latest(home.ledger, home.now + DAY)), None)
     left = max(0, limits.daily_cap - now.sent_today)
     calls = state.model_calls if state.model_day == clock.day_start(home.now, home.zone) else 0
@@ -44,6 +44,7 @@ def status(home: Home) -> Go:
         "posture": f"{now.posture.name}; mode {mode}; policy {home.settings.timing.policy}",
         "budget": f"{left} of {limits.daily_cap} messages left today; {calls} model calls made",
         "user last heard": _ago(home, now.last_heard) or NEVER_HEARD,
+        "sources": state.source_trouble or ", ".join(source.type for source in home.settings.sources),
         "last message": f"{_ago(home, last.at)}, {last.major} / {last.sub}" if last else _ago(home, now.last_sent),
         "next possible": next_time or "not until something changes",
         "pending question": found["pendingQuestion"],
@@ -61,6 +62,7 @@ def status(home: Home) -> Go:
         "next_possible_at": clock.iso(next_at, home.zone),
         "concerns_waiting": waiting,
         "concern_trouble": state.concern_trouble or None,
+        "source_trouble": state.source_trouble or None,
         "channel": home.settings.channel.type,
         "channel_trouble": state.channel_trouble or None,
         "note": None if now.last_heard else f"the user was heard {NEVER_HEARD}",
@@ -96,7 +98,7 @@ def _next_possible(now: Situation, mode: str) -> float | None:
     """When small talk could next go out, if the user does not write meanwhile."""
     zone = now.settings.timezone
     tomorrow = clock.day_start(now.now, zone, 1)
-    for _ in range(MOST_HOPS):
+    for _ in range(MOST_HOPS if now.settings.modes[mode].coefficient * now.settings.timing.coefficient else 0):
         ends = [hold.until or FOREVER for hold in gates.holds(now)]
         if not base_probability(now.settings.modes[mode], clock.minute_of_day(clock.local(now.now, zone))):
             ends.append(clock.slot_start(now.now, zone) + SLOT)

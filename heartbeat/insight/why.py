@@ -17,7 +17,7 @@ Entry = dict[str, Any]
 
 def why(home: Home, day: date) -> Go:
     entries = sorted(
-        [*_silences(home, day), *_messages(home, day), *_drafts(home, day)], key=lambda one: one["at"][:16]
+        [*_drafts(home, day), *_messages(home, day), *_silences(home, day)], key=lambda one: one["at"][:19]
     )
     folded = [_folded(list(run)) for _, run in groupby(entries, _kind)]
     rows = [(_when(one), _label(one), one["sentence"]) for one in folded]
@@ -44,7 +44,9 @@ def _messages(home: Home, day: date) -> list[Entry]:
             marks = [f"id {known.id}", "answered" * known.answered, known.reaction] if known else ["another script's"]
             marks += ["not confirmed"] * bool(known and known.status == "unknown")
             sentence = f"{line.major} / {line.sub}: {line.text} ({', '.join(filter(None, marks))})"
-            entries.append({"at": clock.iso(line.at, home.zone), "outcome": "sent", "reason": "", "sentence": sentence})
+            entries.append(
+                {"at": clock.iso((known or line).at, home.zone), "outcome": "sent", "reason": "", "sentence": sentence}
+            )
     return entries
 
 

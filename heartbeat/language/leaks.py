@@ -3,11 +3,13 @@
 import re
 
 from heartbeat.language.phrases import Phrases
+from heartbeat.language.text import estimate_tokens, fold
 
 _PHRASES = Phrases("screen")
 _URL = re.compile(r"(?:https?://|\bwww\.)[!#-;=?-~]{1,2000}", re.ASCII | re.I)
 _CURRENCY = "元|块|美元|日元|欧元|dollars?|euros?|pounds?|yuan|yen|bucks|usd|eur|cny|rmb|gbp|jpy"
-_AMOUNT = re.compile(rf"[$¥€£₩₹] ?(\d[\d,.]{{0,20}})|(?<![\d,.])(\d[\d,.]{{0,20}}) ?(?:{_CURRENCY})(?![a-z])")
+_SIGN = "[$¥€£₩₹]"
+_AMOUNT = re.compile(rf"{_SIGN} ?(\d[\d,.]{{0,20}})|(?<![\d,.])(\d[\d,.]{{0,20}}) ?(?:{_CURRENCY})(?![a-z])")
 
 # These match the text with its letter case kept and its links taken out.
 _SHAPES = {
@@ -52,6 +54,13 @@ def find_leak(normal: str, folded: str) -> str | None:
     return next(shaped, None) or next(phrased, None)
 
 
+def find_echo(folded: str, instructions: str) -> str | None:
+    """A sentence of the instructions, word for word. What they quote is there to be said."""
+    unquoted = re.sub(r'"(?:[^"\\\n]|\\.)*"', "\n", fold(instructions))
+    sentences = (sentence.strip(" -[]{}") for sentence in re.split(r"[\n。]|\. ", unquoted))
+    return next(("the prompt's words" for one in sentences if estimate_tokens(one) >= 6 and one in folded), None)
+
+
 def find_invention(normal: str, prompt: str) -> str | None:
     """A link or an amount that the model was never given."""
     if _links(normal) - _links(prompt):
@@ -59,8 +68,10 @@ def find_invention(normal: str, prompt: str) -> str | None:
     # The prompt's dates and times are not amounts.
     facts = re.sub(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", " ", prompt)
     given = {_number(digits) for digits in re.findall(r"\d[\d,.]{0,20}", facts)}
-    stated = {_number(match[1] or match[2]) for match in _AMOUNT.finditer(_URL.sub(" ", normal).lower())}
-    return "an amount that was not in the prompt" if stated - given else None
+    said = _URL.sub(" ", normal).lower()
+    stated = {_number(match[1] or match[2]) for match in _AMOUNT.finditer(said)}
+    signs = [set(re.findall(rf"{_SIGN}(?= ?\d)", text)) for text in (said, facts)]
+    return "an amount that was not in the prompt" if stated - given or (signs[1] and signs[0] - signs[1]) else None
 
 
 def _links(text: str) -> set[str]:

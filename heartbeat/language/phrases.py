@@ -8,6 +8,8 @@ from typing import Any
 
 from heartbeat.language.text import has_chinese
 
+WORD_EDGE = "(?:(?<![a-z])|(?![a-z]))"  # anywhere but between two letters
+
 
 @cache
 def table(language: str, name: str) -> dict[str, Any]:
@@ -50,7 +52,5 @@ def _pattern(language: str, name: str, key: str) -> re.Pattern[str]:
     for part, meaning in reversed(phrases.get("parts", {}).items()):
         source = source.replace(f"<{part}>", f"(?:{meaning})")
     if language == "en":
-        # Whole words: neither end may fall between two letters.
-        edge = "(?:(?<![a-z])|(?![a-z]))"
-        source = f"{edge}(?:{source}){edge}"
+        source = f"{WORD_EDGE}(?:{source}){WORD_EDGE}"
     return re.compile(source, re.ASCII)

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from heartbeat.core.outcome import Hold
 from heartbeat.language.credentials import has_credential
-from heartbeat.language.leaks import find_invention, find_leak
+from heartbeat.language.leaks import find_echo, find_invention, find_leak
 from heartbeat.language.markers import is_verdict, without_stuck_marker
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.tact import Company, find_tactlessness
@@ -17,6 +18,11 @@ _PHRASES = Phrases("screen")
 _THOUGHT = r"(?:[a-z]{1,10}:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad|思考)"
 _OPENING = re.compile(rf"< ?{_THOUGHT}(?: [^<>\n]{{0,80}})?>|<think\b|◁think▷|\[think\]|<\|begin_of_thought\|>", re.I)
 _CLOSING = re.compile(rf"< ?/ ?{_THOUGHT} ?>|◁/think▷|\[/think\]|<\|end_of_thought\|>", re.I)
+
+
+class Prompt(NamedTuple):
+    whole: str
+    instructions: str  # without the user's own persona, whose turns of phrase are meant to be used
 
 
 def screen_supplied(text: str, secrets: tuple[str, ...], ack_max_chars: int) -> str:
@@ -33,13 +39,17 @@ def screen_supplied(text: str, secrets: tuple[str, ...], ack_max_chars: int) -> 
     return text
 
 
-def screen_reply(reply: str, secrets: tuple[str, ...], ack_max_chars: int, company: Company, prompt: str = "") -> str:
+def screen_reply(
+    reply: str, secrets: tuple[str, ...], ack_max_chars: int, company: Company, prompt: Prompt | None = None
+) -> str:
     """For a model's reply. Given the prompt, links and amounts must come from it."""
     text = screen_supplied(reply, secrets, ack_max_chars)
     shown, folded = normal(text), fold(text)
     if _PHRASES.find("narrated_silence", folded):
         raise Hold(SILENCE, "it only narrates that there is nothing to say")
-    if leak := find_leak(shown, folded) or (prompt and find_invention(shown, normal(prompt))):
+    if leak := find_leak(shown, folded) or (
+        prompt and (find_echo(folded, prompt.instructions) or find_invention(shown, normal(prompt.whole)))
+    ):
         raise Hold(LEAK, f"it holds {leak}")
     if fault := find_tactlessness(shown, folded, company):
         raise Hold(TACTLESS, fault)

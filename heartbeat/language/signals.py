@@ -48,7 +48,9 @@ def _risky(words: str) -> bool:
     if not PHRASES.find("risk", words) and not PHRASES.find("risk_unless_playful", words):
         return False
     literal = PHRASES.without("not_risk", words)
-    return bool(PHRASES.find("risk", literal) or (PHRASES.find("risk_unless_playful", literal) and not is_playful(words)))
+    return bool(
+        PHRASES.find("risk", literal) or (PHRASES.find("risk_unless_playful", literal) and not is_playful(words))
+    )
 
 
 def says(key: str, text: str) -> bool:

@@ -43,8 +43,10 @@ def is_near_copy(earlier: str, candidate: str) -> bool:
     old, new = content(earlier), content(candidate)
     if not old - {_NOT} or not new - {_NOT}:
         return tokens(earlier) == tokens(candidate) and (bool(tokens(earlier)) or earlier == candidate)
+    if old == new:
+        return True
     shared, dropped, added = _size(old & new), _size(old - new), _size(new - old)
-    if _NOT in old ^ new and shared < 8:
+    if (_NOT in old ^ new and shared < 8) or _are_opposed(old - new, new - old):
         return False
     if not dropped or not added:
         # One holds the other. Saying less is a repeat sooner than saying more is.
@@ -52,6 +54,11 @@ def is_near_copy(earlier: str, candidate: str) -> bool:
     # A word swapped for another changes the fact, unless it is a small part of a long message.
     changed_number = all(any(token[0].isdigit() for token in side) for side in (old - new, new - old))
     return not changed_number and shared >= 3.2 * min(dropped, added) + 0.5 and shared >= 2 * max(dropped, added)
+
+
+def _are_opposed(dropped: frozenset[str], added: frozenset[str]) -> bool:
+    pairs = (pair.split("|") for language in ("en", "zh") for pair in table(language, "similarity")["opposite"])
+    return any({_stem(one), _stem(other)} <= dropped | added for one, other in pairs) if dropped and added else False
 
 
 def topic_words(text: str) -> frozenset[str]:

@@ -24,6 +24,8 @@ def listen(home: Home) -> Failure | None:
         from heartbeat.listen.effects import act_on_new_words
 
         act_on_new_words(home)
+    if (trouble := home.masked(failures[0].sentence) if failures else "") != home.ledger.state.source_trouble:
+        home.ledger.update(source_trouble=trouble)
     return next(iter(failures), None)
 
 
@@ -51,7 +53,7 @@ def _guarded(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[T
         yield from import_module(f"heartbeat.listen.sources.{source.type}").read(home, source, cursors)
     except OSError as error:
         raise Failure("source", f"{error.filename or source.type} cannot be read: {error.strerror}") from None
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise Failure(
             "source", f"the {source.type} source gave data in a shape that is not known ({type(error).__name__})"
         ) from None

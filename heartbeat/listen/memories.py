@@ -8,7 +8,7 @@ from heartbeat.core import clock
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.values import Turn
 from heartbeat.language.credentials import generalise
-from heartbeat.language.phrases import Phrases, table
+from heartbeat.language.phrases import WORD_EDGE, Phrases, table
 from heartbeat.language.similarity import is_near_copy, topic_words
 from heartbeat.language.text import fold
 from heartbeat.policy import retention
@@ -34,7 +34,8 @@ def remember(home: Home, text: str, source: str, at: float, page: str = "", priv
 def remember_if_asked(home: Home, turn: Turn) -> bool:
     patterns = (table(language, "personal")["remember"] for language in ("en", "zh"))
     asked = next(filter(None, (re.match(pattern, turn.text, re.I | re.S) for pattern in patterns)), None)
-    if not asked or (asked[1].endswith(("?", "？", "吗", "嗎")) and not turn.text.lower().startswith(("can", "could"))):
+    is_question = asked and re.match(r"[^.。!！\n]*(?:[?？]|[吗嗎]$)", asked[1])
+    if not asked or (is_question and not turn.text.lower().startswith(("can", "could"))):
         return False
     remember(home, asked[1].rstrip("?"), "asked to remember", turn.at)
     return True
@@ -84,9 +85,10 @@ def forget(home: Home, wanted: str) -> list[Memory]:
     """By id, or by words that it holds. Copies in the ledger go too, down to the bytes."""
     if not fold(wanted):
         raise UsageError("name a memory by its id or by some of its words")
+    whole_words = re.compile(rf"{WORD_EDGE}{re.escape(fold(wanted))}s?{WORD_EDGE}")
     with home.ledger.transaction():
         found = [one for one in home.pages.all() if wanted == one.id] or [
-            one for one in home.pages.all() if fold(wanted) in fold(one.text)
+            one for one in home.pages.all() if whole_words.search(fold(one.text))
         ]
         if not found:
             raise UsageError(f'no memory has the id or the words "{wanted}"; `heartbeat memory list` shows them')

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from heartbeat.core.outcome import Failure
+from heartbeat.core.secrets import excerpt
 from heartbeat.outside import http
 from heartbeat.settings.schema import Model
 
 LONGEST_WAIT = 20
+_COUNTS = ("prompt_tokens", "completion_tokens")
 _FINISHED = (None, "", "stop", "end_turn", "eos", "eos_token", "stop_sequence")
 
 
@@ -16,6 +18,7 @@ class Answer(NamedTuple):
     text: str
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    fault: str = ""  # why it cannot be used, though its tokens were spent
 
 
 class RateLimited(Failure):
@@ -77,19 +80,21 @@ def _answer(reply: http.Reply) -> Answer:
     if error or not reply.ok:
         said = error.get("message", "") if isinstance(error, dict) else error or ""
         hint = "; check api_key" if reply.status in (401, 403) else ""
-        raise Failure("model", f"it answered HTTP {reply.status} with an error{hint}", str(said)[:300])
+        raise Failure("model", f"it answered HTTP {reply.status} with an error{hint}", excerpt(said, 300))
     if not isinstance(message := choice.get("message"), dict):
         raise Failure("model", "its answer is not a chat completion; check base_url")
-    if (finish := choice.get("finish_reason")) not in _FINISHED:
-        hint = "; raise max_tokens, or turn its thinking off" if finish == "length" else ""
-        raise Failure("model", f"its answer was cut short ({str(finish)[:40]}){hint}")
+    usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
+    asked, given = (count if isinstance(count := usage.get(name), int) else None for name in _COUNTS)
     content = message.get("content")
     if isinstance(content, list):
         parts = [part for part in content if isinstance(part, dict) and part.get("type") == "text"]
         content = "".join(str(part.get("text", "")) for part in parts)
     # The reasoning fields are never read.
-    if message.get("refusal") or not isinstance(content, str) or not content.strip():
-        raise Failure("model", "it refused" if message.get("refusal") else "its answer was empty")
-    usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
-    counts = (usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
-    return Answer(content, *(count if isinstance(count, int) else None for count in counts))
+    return Answer(content if isinstance(content, str) else "", asked, given, _fault(choice, message))
+
+
+def _fault(choice: dict[str, Any], message: dict[str, Any]) -> str:
+    if (finish := choice.get("finish_reason")) not in _FINISHED:
+        hint = "; raise max_tokens, or turn its thinking off" if finish == "length" else ""
+        return f"its answer was cut short ({str(finish)[:40]}){hint}"
+    return "it refused" if message.get("refusal") else ""

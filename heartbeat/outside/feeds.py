@@ -30,16 +30,19 @@ def fetch_feed(url: str, known: Feed | None, timeout: float) -> Feed:
     host = urlsplit(url).hostname
     if not reply.ok:
         raise Failure("material", f"the feed at {host} answered HTTP {reply.status}")
-    # As a stream: feedparser takes bare bytes for a file name if such a file exists.
-    parsed = feedparser.parse(
-        io.BytesIO(reply.body.replace(b"<!ENTITY", b"<!ignored")),
-        response_headers={"content-type": reply.headers.get("content-type", ""), "content-location": url},
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
+    try:
+        # As a stream: feedparser takes bare bytes for a file name if such a file exists.
+        parsed = feedparser.parse(
+            io.BytesIO(reply.body.replace(b"<!ENTITY", b"<!ignored")),
+            response_headers={"content-type": reply.headers.get("content-type", ""), "content-location": url},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+        items = [item for entry in parsed.entries if (item := _item(entry)).title]
+    except (ValueError, OverflowError, LookupError, AttributeError, RecursionError) as error:
+        raise Failure("material", f"the feed at {host} cannot be parsed ({type(error).__name__})") from None
     if not parsed.get("version"):
         raise Failure("material", f"what {host} answered is not an RSS or Atom feed")
-    items = [item for entry in parsed.entries if (item := _item(entry)).title]
     items.sort(key=lambda item: -(item.at or 0))
     return Feed(reply.headers.get("etag", ""), reply.headers.get("last-modified", ""), items[:MOST_ITEMS])
 

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+import zlib
 from concurrent.futures import Future
 from contextlib import closing
 from email.utils import parsedate_to_datetime
@@ -16,6 +17,7 @@ from heartbeat.core.outcome import Failure
 from heartbeat.outside.trouble import NoAnswer, NotSent
 
 MAX_BYTES = 1_000_000
+MOST_REDIRECTS = 10
 _making_client = threading.Lock()
 
 
@@ -23,6 +25,7 @@ class Reply(NamedTuple):
     status: int
     headers: httpx.Headers
     body: bytes
+    sent_tokens: list[str]  # an error may quote the request's own, which the settings do not know if it was fetched
 
     @property
     def ok(self) -> bool:
@@ -100,7 +103,9 @@ def _client(host: str) -> httpx.Client:
 def _shared_client(use_proxy: bool) -> httpx.Client:
     # No kept connections: a stale one fails in a way that cannot be told from a lost answer.
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-    client = httpx.Client(trust_env=use_proxy, limits=limits, headers={"User-Agent": "heartbeat-agent"})
+    client = httpx.Client(
+        trust_env=use_proxy, limits=limits, headers={"User-Agent": "heartbeat-agent", "Accept-Encoding": "gzip"}
+    )
     # Nor cookies, which a sweep would carry from one person's request to the next.
     client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
     return client
@@ -110,15 +115,32 @@ def _perform(client: httpx.Client, prepared: httpx.Request, limit: int, answer: 
     # Only a request without credentials follows redirects: a feed may move, a message's recipient may not.
     follow = prepared.method == "GET" and not {"authorization", "x-subscription-token"} & set(prepared.headers)
     try:
-        with closing(client.send(prepared, stream=True, follow_redirects=follow)) as response:
-            body, announced = bytearray(), int(response.headers.get("content-length", 0))
-            for chunk in response.iter_bytes() if announced <= limit else ():
-                body += chunk
-                if len(body) > limit or answer.cancelled():
-                    break
-            if max(announced, len(body)) > limit:
-                raise NoAnswer(f"{prepared.url.host} answered with over {limit:,} bytes")
-            answer.set_result(Reply(response.status_code, response.headers, bytes(body)))
+        # httpx would read a redirect's body, and inflate any body, with no limit.
+        for _ in range(MOST_REDIRECTS + 1):
+            with closing(client.send(prepared, stream=True)) as response:
+                if not (follow and response.next_request):
+                    body, tokens = _body(response, limit, answer), prepared.headers.get("authorization", "").split()[1:]
+                    answer.set_result(Reply(response.status_code, response.headers, body, tokens))
+                    return
+                prepared = response.next_request
+        raise NoAnswer(f"{prepared.url.host} keeps redirecting")
     except Exception as error:
         if not answer.cancelled():
             answer.set_exception(error)
+
+
+def _body(response: httpx.Response, limit: int, answer: Future[Reply]) -> bytes:
+    body, length = bytearray(), response.headers.get("content-length", "")
+    announced = int(length) if length.isdecimal() else 0
+    is_packed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    for chunk in response.iter_raw() if announced <= limit else ():
+        try:
+            body += unpacker.decompress(chunk, limit + 1) if is_packed else chunk
+        except zlib.error:
+            raise NoAnswer(f"{response.url.host} answered with broken gzip") from None
+        if len(body) > limit or unpacker.unused_data or answer.cancelled():
+            break
+    if max(announced, len(body)) > limit:
+        raise NoAnswer(f"{response.url.host} answered with over {limit:,} bytes")
+    return bytes(body)

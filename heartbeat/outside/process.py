@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from heartbeat.core.outcome import Failure
+from heartbeat.core.secrets import excerpt
 from heartbeat.outside.trouble import NoAnswer, NotSent
 
 MAX_OUTPUT = 10_000_000
@@ -51,7 +52,8 @@ def run(command: tuple[str, ...], place: Place, timeout: float, text: str = "", 
             if isinstance(error, NoAnswer):
                 raise NoAnswer(f"{command[0]} {error}") from None
             raise
-    return Finished(child.returncode, output, errors.decode(errors="replace").strip()[-300:])
+    last_lines = errors.decode(errors="replace").strip().split("\n")[-3:]
+    return Finished(child.returncode, output, excerpt("\n".join(last_lines), 400))
 
 
 def output_of(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from heartbeat.core.typed import plain
+
 MODE_NAMES = ({"en": "default", "zh": "默认"}, {"en": "warm", "zh": "热情"}, {"en": "calm", "zh": "冷静"})
 _MODE_TONES = (
     {"en": "everyday, casual", "zh": "日常、随意"},
@@ -29,6 +31,11 @@ _TOPICS = {
         ("日常", 10, ("美食", "天气", "周末", "休息", "旅行")),
     ),
 }
+
+
+def spellings(mode: str) -> list[str]:
+    """A built-in mode answers to both of its names."""
+    return next((list(names.values()) for names in MODE_NAMES if plain(mode) in names.values()), [plain(mode)])
 
 
 def built_in(language: str) -> dict[str, Any]:

@@ -8,13 +8,14 @@ from heartbeat.core.files import read_text
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.typed import plain
 from heartbeat.settings import readers
-from heartbeat.settings.defaults import MODE_NAMES, built_in
+from heartbeat.settings.defaults import built_in, spellings
 from heartbeat.settings.schema import Settings
 from heartbeat.settings.secrets import expand, read_dotenv, secrets_of
 from heartbeat.settings.validate import validate
 
 FILE = "heartbeat.toml"
 MAX_DEPTH = 12
+MOST_DOTS = 2000
 _INHERITED = ("language", "timezone", "limits", "timing", "modes", "style", "models", "topics")
 _MERGED_BY_KEY = ("limits", "timing", "style", "concerns", "questions", "news", "safety", "screen", "logs", "host")
 
@@ -63,6 +64,9 @@ def given_document(root: str, person: str = "", text: str | None = None, parent:
 
 
 def parse(text: str, path: str) -> Document:
+    # tomllib needs quadratic memory for one very long dotted key.
+    if any(line.count(".") > MOST_DOTS for line in text.split("\n")):
+        raise UsageError(f"{path} is nested too deeply, or has a line with over {MOST_DOTS} dots; simplify it")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -111,7 +115,7 @@ def _overlay(under: Document, over: Document) -> Document:
 def _overlay_modes(under: Document, over: Document) -> Document:
     modes = dict(under)
     for name, mode in over.items():
-        twins = next((list(names.values()) for names in MODE_NAMES if plain(name) in names.values()), [plain(name)])
+        twins = spellings(name)
         name = next((known for known in modes if plain(known) in twins), name)
         both_tables = isinstance(mode, dict) and isinstance(modes.get(name), dict)
         modes[name] = _lower_keys(modes[name]) | _lower_keys(mode) if both_tables else mode

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from heartbeat.core.clock import Windows
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.typed import plain
-from heartbeat.settings.defaults import MODE_NAMES
+from heartbeat.settings.defaults import spellings
 
 Command = tuple[str, ...]
 POLICIES = ("learned", "table", "score")
@@ -123,11 +123,10 @@ class Settings(NamedTuple):
     variables: dict[str, str] = {}  # noqa: RUF012 - from .env, for child commands
 
     def mode_named(self, name: str) -> str:
-        """The name under which a mode is configured; a built-in one answers to both of its names."""
-        wanted = plain(name)
-        wanted = next((names[self.language] for names in MODE_NAMES if wanted in names.values()), wanted)
+        """The name under which a mode is configured."""
+        wanted = spellings(name)
         for known in self.modes:
-            if plain(known) == wanted:
+            if plain(known) in wanted:
                 return known
         raise UsageError(f'there is no mode "{name}"; use one of: {", ".join(self.modes)}')
 

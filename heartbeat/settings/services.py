@@ -79,7 +79,8 @@ def lend_channel_keys(source: Any, channel: Any) -> Any:
     if plain(str(channel.get("type"))) != kind:
         return source
     keys = " ".join(SOURCES[kind]).replace("|", " ").split()
-    lent = {key: value for key, value in channel.items() if key in keys}
+    elsewhere = source.get("base_url", channel.get("base_url")) != channel.get("base_url")
+    lent = {key: value for key, value in channel.items() if key in keys and not (elsewhere and key in SECRET_KEYS)}
     if "topic" in lent:
         lent["topic"] = f"{lent['topic']}-replies"
     return lent | source

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import tomlkit
@@ -12,7 +12,8 @@ from tomlkit.items import InlineTable
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.typed import plain
-from heartbeat.settings.load import FILE, MAX_DEPTH, given_document, load, parse, with_defaults
+from heartbeat.settings.defaults import spellings
+from heartbeat.settings.load import FILE, MAX_DEPTH, Document, given_document, load, parse, with_defaults
 from heartbeat.store.home import Options
 
 Keys = tuple[str, ...]
@@ -62,27 +63,28 @@ def _problems(options: Options, text: str) -> list[str]:
 
 def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
     parse(text, os.path.join(options.folder, FILE))
+    document = tomlkit.parse(text)
+
+    def effective() -> Document:
+        return with_defaults(given_document(options.root, options.person, tomlkit.dumps(document)))
+
     # The type goes first, since a new one drops the old type's keys.
     for keys, value in sorted(changes, key=lambda change: change[0] != ("channel", "type")):
-        effective = with_defaults(given_document(options.root, options.person, text))
-        document = tomlkit.parse(text)
         _write_out(document, keys, effective)
         _put(document, keys, value)
-        text = tomlkit.dumps(document)
-    return text
+    return tomlkit.dumps(document)
 
 
-def _write_out(document: Any, keys: Keys, effective: dict[str, Any]) -> None:
+def _write_out(document: Any, keys: Keys, effective: Callable[[], Document]) -> None:
     """Given topics and time buckets replace the built-in ones, so changing one must not lose the others."""
     section = plain(keys[0])
-    if section == "topics" and keys[1:] and _spelled(document, "topics") not in document:
-        for major, topic in effective["topics"].items():
+    if section == "topics" and keys[1:] and _get(document, ("topics",)) is None:
+        for major, topic in effective()["topics"].items():
             _put(document, ("topics", major), topic)
-    if section == "modes" and len(keys) > 3 and plain(keys[2]) == "time_buckets":
-        given = {"modes": {keys[1]: {"edited": True}}, "language": effective["language"]}
-        name = next(name for name, mode in with_defaults(given)["modes"].items() if "edited" in mode)
-        if _get(document, keys[:3]) is None and (nodes := _get(effective, ("modes", name, "time_buckets"))):
-            _put(document, keys[:3], nodes)
+    if section == "modes" and keys[3:] and plain(keys[2]) == "time_buckets" and _get(document, keys[:3]) is None:
+        for name in spellings(keys[1]):
+            if nodes := _get(effective(), ("modes", name, "time_buckets")):
+                _put(document, keys[:3], nodes)
 
 
 def _get(table: Any, keys: Keys) -> Any:

@@ -44,13 +44,16 @@ def integrate(home: Home, state_folder: str | None, workspace: str | None, sende
     if os.path.exists(skill) and _SKILL.split("\n")[4] not in read_text(skill):
         raise UsageError(f"{skill} is another skill; move it away first")
     changes: list[Change] = [(("host", "context_file"), context_file)]
-    if adds_source := _source_number(home) is None:
-        source = {"type": "openclaw", "path": state} | ({"sender": sender} if sender else {})
-        number = len(home.settings.sources) + 1
-        changes.append((("sources", str(number)), source) if number > 1 else (("sources",), [source]))
+    number, count = _source_number(home), len(home.settings.sources)
+    source = ({"path": state} if state_folder or not number else {}) | ({"sender": sender} if sender else {})
+    if number:
+        changes += [(("sources", str(number), key), value) for key, value in source.items()]
+    else:
+        source = {"type": "openclaw"} | source
+        changes.append((("sources", str(count + 1)), source) if count else (("sources",), [source]))
     change_settings(home.options, changes)
     if not home.options.dry_run:
-        if adds_source:
+        if not number:
             home.ledger.note(_SHELF, "source", "added")
         where = f" --home {shlex.quote(home.root)}" + f" --person {home.options.person}" * bool(home.options.person)
         replace_file(skill, _SKILL.format(run=shlex.join(own_command()), where=where))
@@ -91,6 +94,7 @@ def _skill_path(workspace: str) -> str:
 def _configured_workspace(state: str) -> str:
     # The file is JSON5, and one key is all that is needed from it.
     text = read_text(os.path.join(state, "openclaw.json"), missing="")
+    text = re.sub(r"(?m)^\s*//.*", "", text)
     named = set(re.findall(r"""\bworkspace["']?\s*:\s*["']([^"'\n]+)["']""", text))
     if len(named) > 1:
         raise UsageError("openclaw.json names several workspaces; give the main agent's with --workspace")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from heartbeat.core.clock import iso
 from heartbeat.core.outcome import Failure, Go, Hold
 from heartbeat.settings.load import Document, given_document
 from heartbeat.steps import chain
@@ -64,7 +65,9 @@ def _tick(options: Options, parent: Document, listings: "list[Listing]", deadlin
     outcome, home = attempt(options, "run", work, parent)
     # A fresh outcome, since a raised one keeps its whole home alive.
     if isinstance(outcome, Hold):
-        return Hold(outcome.reason, outcome.sentence, outcome.until)
+        fresh = Hold(outcome.reason, outcome.sentence)
+        fresh.fields = {"until": until} if home and (until := iso(outcome.until, home.zone)) else {}
+        return fresh
     if isinstance(outcome, Go):
         return outcome
     return Failure(getattr(outcome, "reason", "config"), home.masked(str(outcome)) if home else str(outcome))

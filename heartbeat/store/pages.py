@@ -12,6 +12,7 @@ from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.typed import parse_time
 
 PAGES = ("profile", "preferences", "observations", "questions", "notes")
+MAX_BYTES = 20_000_000
 _TAIL = " (source: "
 
 
@@ -64,12 +65,14 @@ class Pages:
     def _lines(self, page: str) -> list[str]:
         if page in self._unsaved or not self.folder:
             return self._unsaved.get(page, [])
-        text = read_text(os.path.join(self.folder, f"{page}.md"), missing="")
+        text = read_text(os.path.join(self.folder, f"{page}.md"), "", limit=MAX_BYTES, errors="surrogateescape")
         return text.removesuffix("\n").split("\n") if text else []
 
     def _save(self, page: str, lines: list[str]) -> None:
         if self.keep:
-            replace_file(os.path.join(self.folder, f"{page}.md"), "\n".join(lines) + "\n")
+            replace_file(
+                os.path.join(self.folder, f"{page}.md"), "\n".join([*lines, ""]).encode(errors="surrogateescape")
+            )
         else:
             self._unsaved[page] = lines
 
@@ -83,6 +86,9 @@ class Pages:
         line = line.strip()
         if not line or line.startswith(("#", "<!--", "---")):
             return None
+        # A page saved in another encoding keeps its bytes, and stops no tick.
+        if not line.isprintable() and re.search("[\udc80-\udcff]", line):
+            return Memory(page, f"[not UTF-8 text; save {page}.md as UTF-8]", private=True)
         line = re.sub(r"^[-*+]\s+", "", line)
         text, found, tail = line.rpartition(_TAIL)
         if not found or not tail.endswith(")"):

@@ -3,7 +3,7 @@
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import BinaryIO
 
 from heartbeat.core.outcome import Failure
@@ -31,7 +31,7 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
     return read_files(home, paths, cursors)
 
 
-def read_files(home: Home, paths: list[str], cursors: dict[str, str]) -> Iterator[Turn]:
+def read_files(home: Home, paths: list[str], cursors: dict[str, str], groups: Collection[str] = ()) -> Iterator[Turn]:
     """A file's cursor is its inode, size and time as last seen, the offset reached and a fingerprint up to there."""
     known = {path: json.loads(cursor) for path, cursor in cursors.items() if path.startswith("/")}
     by_inode = {cursor[0]: cursor for cursor in known.values()}
@@ -39,13 +39,18 @@ def read_files(home: Home, paths: list[str], cursors: dict[str, str]) -> Iterato
     inodes = {stat.st_ino for stat in current.values()}
     for path, cursor in known.items():
         if cursor[0] not in inodes and (renamed := _rotated_to(path, cursor[0])):
-            yield from _read_file(home, renamed, cursor, {}, may_restart=False)
+            yield from signed_if(path in groups, _read_file(home, renamed, cursor, {}, may_restart=False))
         if path not in current:
             del cursors[path]
     for path, stat in current.items():
         cursor = by_inode.get(stat.st_ino) or known.get(path)
         if path not in known or known[path][:3] != [stat.st_ino, stat.st_size, stat.st_mtime_ns]:
-            yield from _read_file(home, path, cursor, cursors)
+            yield from signed_if(path in groups, _read_file(home, path, cursor, cursors))
+
+
+def signed_if(in_a_group: bool, turns: Iterator[Turn]) -> Iterator[Turn]:
+    """In a group, a row that names no sender could be anyone's."""
+    return (turn for turn in turns if turn.sender or not in_a_group)
 
 
 def _rotated_to(path: str, inode: int) -> str | None:

@@ -5,10 +5,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 
 from heartbeat.core.outcome import Failure
 from heartbeat.core.values import Turn
-from heartbeat.listen.sources.jsonl import read_files
+from heartbeat.listen.sources.jsonl import read_files, signed_if
 from heartbeat.settings.schema import Service
 from heartbeat.store.home import Home
 
@@ -32,15 +33,21 @@ def read(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]
             raise Failure("source", f"{database} cannot be read, or its layout is not known: {error}") from None
     if not os.path.isfile(os.path.join(sessions, "sessions.json")):
         raise Failure("source", f"{agent} holds no OpenClaw transcripts in a known layout; check path and agent")
-    yield from read_files(home, _session_files(sessions, source), cursors)
+    keys = _session_files(sessions, source)
+    yield from read_files(home, list(keys), cursors, {path for path, key in keys.items() if _is_group(key)})
 
 
 def _is_wanted(session_key: str, source: Service) -> bool:
     """A group counts only when `sender` says whose words to take from it."""
-    return not any(mark in session_key for mark in _NOT_A_CHAT + (() if source.sender else _GROUP))
+    return not any(mark in session_key for mark in _NOT_A_CHAT) and bool(source.sender or not _is_group(session_key))
 
 
-def _session_files(folder: str, source: Service) -> list[str]:
+def _is_group(session_key: str) -> bool:
+    return any(mark in session_key for mark in _GROUP)
+
+
+def _session_files(folder: str, source: Service) -> dict[str, str]:
+    """Each wanted file, with its session's key."""
     index = os.path.join(folder, "sessions.json")
     try:
         with open(index, "rb") as file:
@@ -48,9 +55,10 @@ def _session_files(folder: str, source: Service) -> list[str]:
     except (ValueError, KeyError, TypeError, AttributeError):
         raise Failure("source", f"{index} is not in a known layout") from None
     # Only listed sessions: nothing says whose an unlisted file is.
-    wanted = tuple(str(session) for key, session in sessions.items() if _is_wanted(key, source))
+    wanted = {str(session): key for key, session in sessions.items() if _is_wanted(key, source)}
     names = [name for name in os.listdir(folder) if name.endswith(".jsonl") and not name.endswith(".trajectory.jsonl")]
-    return [os.path.join(folder, name) for name in names if name.startswith(wanted)]
+    owners = {name: wanted.get(name.removesuffix(".jsonl").partition("-topic-")[0]) for name in names}
+    return {os.path.join(folder, name): key for name, key in owners.items() if key}
 
 
 def _from_database(
@@ -71,8 +79,10 @@ def _from_database(
     )
     from heartbeat.listen.sources.rows import turns_in
 
-    lines = (plain or _unpacked(packed) for key, plain, packed in events if _is_wanted(key or "", source))
-    yield from turns_in(home, "OpenClaw's database", lines, whole=not resumes)
+    wanted = (event for event in events if _is_wanted(event[0] or "", source))
+    for in_a_group, run in groupby(wanted, lambda event: _is_group(event[0] or "")):
+        lines = (plain or _unpacked(packed) for _, plain, packed in run)
+        yield from signed_if(in_a_group, turns_in(home, "OpenClaw's database", lines, whole=not resumes))
     cursors["event"] = json.dumps(newest)
 
 

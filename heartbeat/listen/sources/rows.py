@@ -13,6 +13,7 @@ from heartbeat.core.values import Turn
 from heartbeat.store.home import Home
 
 MAX_LINE = 5_000_000
+_GARBLED = "not UTF-8"
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant"}
 _MACHINE = re.compile(
     # The whole text is a marker: a message that only quotes one is the user's.
@@ -41,18 +42,24 @@ class Unreadable(Exception):
 
 def turns_in(home: Home, name: str, lines: Iterable[bytes | None], whole: bool) -> Iterator[Turn]:
     """None stands for a line that was too long. With `whole`, a transcript with no usable row is a failure."""
-    skipped, usable = Counter[str](), False
+    skipped, usable, clean = Counter[str](), False, 0
     for line in lines:
         try:
             if line is None:
                 raise Unreadable("over 5 MB")
             if line.strip():
-                turn = read_row(_object(line, name), home.zone)
+                turn = read_row(_object(line), home.zone)
                 usable = usable or turn is not None
                 yield from [turn] if turn else ()
+                # Its time still counts, and a stray byte must not hide the words around it.
+                if turn and turn.text.count("\ufffd") > 1 and "\ufffd".encode() not in line:
+                    raise Unreadable(_GARBLED)
+                clean += not line.isascii()
         except Unreadable as trouble:
             skipped[str(trouble)] += 1
     account = ", ".join(f"{count} {trouble}" for trouble, count in skipped.items())
+    if whole and skipped[_GARBLED] > clean:
+        raise Failure("source", f"{name} is not UTF-8 text; save it as UTF-8")
     if whole and not usable and set(skipped) - {"over 5 MB"}:
         raise Failure(
             "source", f"{name} has no usable row ({account}); each line must be JSON with role, content and timestamp"
@@ -64,7 +71,7 @@ def turns_in(home: Home, name: str, lines: Iterable[bytes | None], whole: bool) 
 def read_row(row: dict[str, Any], zone: tzinfo) -> Turn | None:
     inner = row["message"] if isinstance(row.get("message"), dict) else {}
     fields = {name.lower(): value for name, value in (row | inner).items()}
-    if "role" not in fields and "type" not in fields:
+    if "role" not in fields and fields.get("type", "message") == "message":
         raise Unreadable("with no role")
     role = _ROLES.get(plain(str(fields.get("role"))))
     if not role or _is_machine_made(fields):
@@ -96,16 +103,13 @@ def instant(stamp: Any, zone: tzinfo) -> float:
     raise Unreadable("with no readable time")
 
 
-def _object(line: bytes, name: str) -> dict[str, Any]:
-    text = line.decode("utf-8-sig", "replace")
+def _object(line: bytes) -> dict[str, Any]:
     try:
-        row = json.loads(text)
+        row = json.loads(line.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         raise Unreadable("not JSON") from None
     if not isinstance(row, dict):
         raise Unreadable("not an object")
-    if "\ufffd" in text and "\ufffd".encode() not in line:
-        raise Failure("source", f"{name} is not UTF-8 text; save it as UTF-8")
     return row
 
 
