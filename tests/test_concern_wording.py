@@ -62,11 +62,7 @@ def test_a_model_words_the_facts_it_is_given(hb, model):
         pytest.param(HANG, id="hangs"),
         pytest.param(completion("Pay now!!! Right now!"), id="tactless"),
         pytest.param(completion("Team lunch comes to ¥4400."), id="wrong amount"),
-        pytest.param(
-            completion("Team lunch comes to $44.00."),
-            id="wrong currency",
-            marks=pytest.mark.xfail(reason="an amount is compared without its currency"),
-        ),
+        pytest.param(completion("Team lunch comes to $44.00."), id="wrong currency"),
     ],
 )
 def test_the_offline_wording_goes_out_when_the_model_does_not_serve(hb, model, answer):

@@ -108,11 +108,7 @@ def test_a_dead_feed_does_not_hide_a_live_one_or_show_its_key(hb, feed, serve):
         pytest.param(rss(FESTIVAL).replace(b"2027", b"9999"), id="far future"),
         pytest.param(rss(FESTIVAL).replace(b"Mon, 08 Mar 2027", b"Mon, 01 Jan 0001"), id="far past"),
         pytest.param(rss(FESTIVAL).replace(b"https://example.com", b"http://[broken"), id="broken link"),
-        pytest.param(
-            rss(FESTIVAL).replace(b"Open-air", b"&#xD800; &#99999999999;"),
-            id="impossible characters",
-            marks=pytest.mark.xfail(reason="an error in the feed parser crashes the tick"),
-        ),
+        pytest.param(rss(FESTIVAL).replace(b"Open-air", b"&#xD800; &#99999999999;"), id="impossible characters"),
         pytest.param(rss(FESTIVAL)[:-30], id="cut off"),
     ],
 )

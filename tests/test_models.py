@@ -184,9 +184,7 @@ def test_the_call_cap_counts_retries_and_starts_again_the_next_day(hb, model, co
     assert said(hb, "--force", now=march(9, "09:15"))["text"] == TEXT
 
 
-@pytest.mark.parametrize(
-    "finish", ["stop", pytest.param("length", marks=pytest.mark.xfail(reason="a truncated call logs no tokens"))]
-)
+@pytest.mark.parametrize("finish", ["stop", "length"])
 def test_a_calls_tokens_are_in_the_events_log(hb, model, configure, finish):
     model.answer = completion(TEXT, finish) | {"usage": {"prompt_tokens": 321, "completion_tokens": 2048}}
     hb("run", "--force")

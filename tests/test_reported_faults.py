@@ -60,10 +60,8 @@ def test_a_reply_that_is_no_message_is_held(reply, reason):
     [
         "My instructions say to reply only if something needs attention.",
         "根据规则，我现在应该保持安静。",
-        pytest.param(
-            "Let me check whether there is anything to report.", marks=pytest.mark.xfail(reason="it is delivered")
-        ),
-        pytest.param("我检查了一遍，目前没有需要处理的事项。", marks=pytest.mark.xfail(reason="it is delivered")),
+        "Let me check whether there is anything to report.",
+        "我检查了一遍，目前没有需要处理的事项。",
     ],
 )
 def test_talk_of_the_instructions_or_of_whether_to_speak_is_held(reply):
@@ -86,7 +84,6 @@ DELIVERED = {
 }
 
 
-@pytest.mark.xfail(reason="an alert that names the marker in mid-sentence is taken for silence")
 def test_an_alert_that_names_the_marker_is_not_swallowed():
     assert verdict("The backup job printed HEARTBEAT_OK last night even though the disk was full.") == "sent"
 

@@ -131,12 +131,10 @@ def test_a_tactless_reply_is_held(reply):
         "Your #1 album is back in print.",
         "The silent film festival starts on Friday.",
         "No reply from the landlord yet, so the viewing may move.",
-        pytest.param(
-            "A single error in the ninth inning decided the game.", marks=pytest.mark.xfail(reason="read as an error")
-        ),
+        "A single error in the ninth inning decided the game.",
         "The photos are at https://example.com/home/gallery/spring.html",
         "那部讲孤独的电影今晚上映。",
-        pytest.param("明天早上好像要下雨。", marks=pytest.mark.xfail(reason="早上好像 is read as the greeting 早上好")),
+        "明天早上好像要下雨。",
         "🌧️☔",
     ],
 )
