@@ -210,7 +210,6 @@ def _nowhere_to_complain():
     os.dup2(os.open("/dev/full", os.O_WRONLY), 2)
 
 
-@pytest.mark.xfail(reason="the handler that prints the crash fails in turn, and Python exits 1")
 def test_a_failure_is_not_taken_for_a_hold_when_stderr_is_on_the_full_disk(hb):
     hb.configure("not a ledger", "state.db")
     hb("run", prepare=_nowhere_to_complain, code=3)

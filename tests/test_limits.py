@@ -19,10 +19,6 @@ FEED = f'<rss version="2.0"><channel><title>News</title>{ITEM}</channel></rss>'
 either_side = pytest.mark.parametrize("over", [0, 1], ids=["within", "beyond"])
 
 
-def xfail(reason, *values):
-    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason))
-
-
 def cap_memory():
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
 
@@ -73,7 +69,7 @@ def test_settings_may_nest_12_levels(hb, capped, model, levels, code):
 
 @pytest.mark.parametrize(
     "text",
-    [xfail("tomllib runs out of memory first", "a" + ".a" * 20_000 + " = 1"), "limits.daily_cap = " + "9" * 5000],
+    ["a" + ".a" * 20_000 + " = 1", "limits.daily_cap = " + "9" * 5000],
     ids=["dotted key", "number"],
 )
 def test_absurd_settings_are_a_config_error(hb, capped, text):
@@ -138,7 +134,7 @@ def test_heard_takes_5_mb(hb, capped, over):
 
 @pytest.mark.parametrize(
     ("command", "code"),
-    [xfail("it strips before it measures", "heard -", 2), ("send -", 1), ("screen", 1), ("record A B -", 2)],
+    [("heard -", 2), ("send -", 1), ("screen", 1), ("record A B -", 2)],
 )
 def test_input_that_is_cut_at_the_limit_is_never_taken_for_the_whole(capped, command, code):
     capped(*command.split(), stdin="Hello.".ljust(6 * MB) + "The end.", code=code)
@@ -232,7 +228,6 @@ def test_a_servers_answer_has_a_largest_size(hb, capped, serve, webhook, role, o
     assert (f"over {most:,} bytes" in failures(hb)) if over else not failures(hb)
 
 
-@pytest.mark.xfail(reason="a chunk is unpacked whole before its size is checked")
 def test_a_small_answer_that_unpacks_to_more_than_memory_is_refused(hb, capped, model):
     once = gzip.compress(bytes(MEMORY), 1)
     model.answer = Answer(gzip.compress(once), headers={"Content-Encoding": "gzip, gzip"})
@@ -254,7 +249,7 @@ def test_a_text_over_4096_characters_goes_out_without_voice(hb, capped, webhook,
     assert ("audio" in webhook.requests[0].json) != over
 
 
-@pytest.mark.parametrize("role", ["model", xfail("the ntfy source crashes", "source")])
+@pytest.mark.parametrize("role", ["model", "source"])
 def test_an_endlessly_nested_answer_is_a_plain_failure(hb, capped, serve, role):
     hb.configure(SERVERS[role][0].replace("URL", serve(DEEP).url))
     assert capped("run", "--force", "--json", code=3).json["reason"] == role

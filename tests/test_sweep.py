@@ -42,7 +42,6 @@ def test_json_is_one_object_with_each_outcome_even_for_the_console(hb):
     assert swept["people"]["second"]["outcome"] == "hold"
 
 
-@pytest.mark.xfail(reason="a sweep drops `until`")
 def test_json_says_when_a_persons_hold_ends(hb):
     settle(hb, first=QUIET)
     assert hb.json("run", "--all")["people"]["first"].get("until") == "2027-03-09T09:00:00+00:00"
