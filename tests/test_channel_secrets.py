@@ -24,7 +24,6 @@ def test_a_configured_token_is_shown_nowhere_even_when_the_platform_quotes_it(hb
 
 
 @pytest.mark.parametrize("kind", [Feishu, QQ])
-@pytest.mark.xfail(reason="only configured secrets are masked")
 def test_nor_is_an_access_token_that_was_fetched(hb, serve, kind):
     platform = kind(hb, serve)
     platform.fault = "echo"
@@ -32,7 +31,6 @@ def test_nor_is_an_access_token_that_was_fetched(hb, serve, kind):
     assert leaks(hb, platform.issued[0], ran) == []
 
 
-@pytest.mark.xfail(reason="the error is cut before it is masked")
 def test_shortening_a_long_error_leaves_no_part_of_a_token(hb, serve):
     onebot = OneBot(hb, serve)
     onebot.fault = Answer(onebot.error(" ".join([SECRET] * 30)))
@@ -75,7 +73,6 @@ def test_ntfy_buttons_which_any_subscriber_can_read_hold_only_the_reply_token(hb
     assert "tk_writeOnly" in body and SECRET not in body
 
 
-@pytest.mark.xfail(reason="the token is lent whatever the source's base_url")
 def test_a_source_on_another_server_is_not_given_the_channels_token(hb, serve):
     other = serve("")
     Ntfy(hb, serve).configure(f'[[sources]]\ntype = "ntfy"\nbase_url = "{other.url}"')

@@ -52,9 +52,7 @@ def test_a_refusal_is_a_failure_and_is_not_logged_as_sent(hb, serve, kind, fault
     assert len(platform.attempts) == 1 + logs_in_again
 
 
-@pytest.mark.parametrize(
-    "kind", [*OVER_HTTP[:-1], pytest.param(Apprise, marks=pytest.mark.xfail(reason="its debug log is not captured"))]
-)
+@pytest.mark.parametrize("kind", OVER_HTTP)
 def test_a_refused_connection_is_surely_not_sent(hb, serve, kind):
     platform = kind(hb, serve)
     with socket.socket() as closed:  # Bound but not listening, so that nothing else can take the port.
@@ -151,13 +149,7 @@ def test_a_qq_message_is_a_proactive_one(hb, serve):
     [
         (OneBot, Answer({"status": "async", "retcode": 1}), "unknown"),
         (OneBot, Answer({"status": "failed", "retcode": 200, "message": "Timeout: NTEvent sendMsg"}), "unknown"),
-        pytest.param(
-            Apprise,
-            Answer({"status": "failed", "retcode": 200, "message": "Timeout: NTEvent sendMsg"}),
-            "unknown",
-            id="apprise-ntevent",
-            marks=pytest.mark.xfail(reason="it is taken for a refusal"),
-        ),
+        (Apprise, Answer({"status": "failed", "retcode": 200, "message": "Timeout: NTEvent sendMsg"}), "unknown"),
         (Telegram, Answer(""), "unknown"),
         (Ntfy, Answer([]), "unknown"),
         (QQ, Answer({}), "unknown"),
@@ -166,13 +158,7 @@ def test_a_qq_message_is_a_proactive_one(hb, serve):
         (Webhook, Answer("", 504), "unknown"),
         (Webhook, Answer("", 501), "refused"),
         (Webhook, Answer({"errcode": 93000, "errmsg": "invalid webhook url"}), "refused"),
-        pytest.param(
-            Webhook,
-            Answer({"code": 19001, "msg": "access token invalid"}),
-            "refused",
-            id="webhook-code",
-            marks=pytest.mark.xfail(reason="an error under `code` is not read"),
-        ),
+        (Webhook, Answer({"code": 19001, "msg": "access token invalid"}), "refused"),
         (Webhook, Answer({"code": 200, "msg": "ok"}), "delivered"),
         (Webhook, Answer({"errcode": 0, "errmsg": "ok"}), "delivered"),
         (Webhook, Answer("ok"), "delivered"),

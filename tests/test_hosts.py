@@ -137,9 +137,7 @@ def test_undo_keeps_the_users_own_sources(hb, state, source):
     assert settings(hb) == before
 
 
-@pytest.mark.parametrize(
-    "ending", ["\n", pytest.param("", id="no final newline", marks=pytest.mark.xfail(reason="two lines are joined"))]
-)
+@pytest.mark.parametrize("ending", ["\n", ""])
 def test_undo_keeps_what_the_agent_wrote_meanwhile(hb, state, ending):
     memory = hb.configure(f"Likes tea.{ending}", state / "workspace/MEMORY.md")
     hb("integrate", "openclaw", code=0)
@@ -148,7 +146,6 @@ def test_undo_keeps_what_the_agent_wrote_meanwhile(hb, state, ending):
     assert [line for line in memory.read_text().splitlines() if line] == ["Likes tea.", "Keeps bees."]
 
 
-@pytest.mark.xfail(reason="--sender is ignored once the source exists")
 def test_integrating_again_with_a_sender_sets_it(hb, state):
     hb("integrate", "openclaw", code=0)
     hb("integrate", "openclaw", "--sender", USER, code=0)
