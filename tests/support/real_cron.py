@@ -1,0 +1,98 @@
+"""Debian's cron and crontab in a private mount namespace, on a clock that moves only when a test moves it."""
+
+import shutil
+import time
+from contextlib import contextmanager, suppress
+from datetime import UTC, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.support.real_programs import need, run, running
+
+# A failed mount stops it, so nothing reaches the machine's own crontabs. libfaketime litters /dev/shm.
+_ENTER = """set -e
+cd "$0"
+mount --bind spool /var/spool/cron
+mount --bind empty /etc/cron.d
+mount --bind crontab /etc/crontab
+mount --bind run /run
+mount --bind shm /dev/shm
+mount --bind sbin /usr/sbin
+echo $$ > pid
+exec "$@"
+"""
+# Cron runs every minute that it missed in a step of up to this size.
+STEP = timedelta(minutes=5)
+
+
+class Cron:
+    def __init__(self, folder):
+        self.folder = folder
+        for name in ("spool/crontabs", "empty", "run", "shm", "sbin"):
+            (folder / name).mkdir(parents=True)
+        for name in ("crontab", "mail"):
+            (folder / name).touch()
+        shutil.copy(need("cron"), folder / "sbin")
+        (folder / "sbin/sendmail").write_text(f"#!/bin/sh\ncat >> '{folder}/mail'\n")
+        (folder / "sbin/sendmail").chmod(0o755)
+        library = next(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"), None)
+        if not library:
+            pytest.fail("libfaketime is missing; run .ci/install-programs", pytrace=False)
+        # With faked file times Python would take all its bytecode for stale.
+        self._faked = {"LD_PRELOAD": library, "FAKETIME_DONT_FAKE_MONOTONIC": 1, "NO_FAKE_STAT": 1}
+        self.inside = (need("unshare"), "--mount", "--propagation", "private", "sh", "-c", _ENTER, folder)
+        if (tried := run(*self.inside, "true", code=None)).code:
+            pytest.fail(f"no private mount namespace; run as root: {tried.err}", pytrace=False)
+
+    @property
+    def clock_lines(self):
+        """Jobs inherit nothing from cron, so a crontab needs these to see the same time."""
+        variables = self._faked | {"FAKETIME_TIMESTAMP_FILE": self.folder / "job-clock", "TZ": "UTC"}
+        return "".join(f"{name}={value}\n" for name, value in variables.items())
+
+    @property
+    def mail(self):
+        return (self.folder / "mail").read_text()
+
+    def crontab(self, *arguments, **how):
+        return run(*self.inside, need("crontab"), *arguments, **how)
+
+    @contextmanager
+    def started(self, moment):
+        self._set_clock(moment)
+        clock = {"FAKETIME_TIMESTAMP_FILE": self.folder / "clock", "FAKETIME_NO_CACHE": 1, "TZ": "UTC"}
+        variables = [f"{name}={value}" for name, value in (self._faked | clock).items()]
+        command = [*self.inside, "env", "-i", "PATH=/usr/bin:/bin", *variables, "/usr/sbin/cron", "-f"]
+        with running(command, self.folder / "cron.log") as self._wait_for:
+            self._wait_for("cron to start", (self.folder / "run/crond.reboot").exists)
+            self._pid = (self.folder / "pid").read_text().strip()
+            # Once it sleeps it has read the time, and a step can no longer pass for its start.
+            self._wait_for("cron to sleep", lambda: _state(Path("/proc", self._pid, "stat"))[0] == "S")
+            yield
+
+    def tick(self, moment, trace):
+        """Moves on to `moment`, and stays until a job has changed `trace()` and cron is done with it."""
+        before = trace()
+        while self._now < moment:
+            self._set_clock(min(moment, self._now + STEP))
+            time.sleep(0.02)
+        self._wait_for(f"a job at {moment}", lambda: trace() != before or self.mail)
+        self._wait_for(f"the job at {moment} to end", self._is_idle)
+
+    def _is_idle(self):
+        states = map(_state, Path("/proc").glob("[0-9]*/stat"))
+        return not any(parent == self._pid and state != "Z" for state, parent in states)
+
+    def _set_clock(self, moment):
+        """A time with no @ stands still. The rate only shortens cron's sleep, and would shorten a job's timeouts."""
+        self._now = moment
+        for name, rate in (("job-clock", ""), ("clock", " x6000")):
+            (self.folder / "next").write_text(f"{moment.astimezone(UTC):%F %T}{rate}\n")
+            (self.folder / "next").replace(self.folder / name)
+
+
+def _state(stat):
+    with suppress(OSError):
+        return stat.read_text(errors="replace").rpartition(")")[2].split()[:2]
+    return "Z", ""
