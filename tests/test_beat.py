@@ -81,7 +81,6 @@ def test_topic_and_compose_repeat_their_result(hb, webhook, model):
     assert len(model.requests) == 1
 
 
-@pytest.mark.xfail(reason="the text takes the composed beat over, and the concern counts as said")
 def test_unrelated_text_does_not_swallow_a_composed_concern(hb, webhook):
     hb("concern", "add", "alert", "The cellar is damp", code=0)
     assert hb.chain(STEPS[1:5]).code == 0

@@ -185,7 +185,6 @@ def test_record_never_holds(hb):
     assert hb.log("sent_content") == ["[2027-03-08 03:40] [calm] [03:30] [culture] [films] Seen any?"]
 
 
-@pytest.mark.xfail(reason="the text is taken for an option, so a message that went out is not counted")
 def test_record_takes_a_text_that_starts_with_a_dash(hb):
     hb("record", "daily life", "weather", "-5 degrees tonight.", code=0)
     assert hb.log("sent_content")[0].endswith("] -5 degrees tonight.")

@@ -39,7 +39,6 @@ def test_a_confirmed_message_reaches_the_recipient_once_and_its_id_is_kept(hb, s
         *((kind, fault) for kind in OVER_HTTP for fault in ("error", "limit", "expired")),
         (Webhook, "unavailable"),
         *((kind, "page") for kind in (Feishu, QQ, OneBot, Telegram, Ntfy)),
-        pytest.param(Apprise, "page", marks=pytest.mark.xfail(reason="Apprise itself reports success")),
         *((OpenClaw, fault) for fault in ("error", "limit", "expired", "down")),
         (Command, "error"),
     ],

@@ -206,18 +206,8 @@ def test_two_hours_are_two_hours_when_the_clocks_change(hb, start, later, ends, 
     [
         ("09:00-23:00", "2027-03-13 23:30", "2027-03-14T09:00:00-04:00"),
         ("09:00-23:00", "2027-11-06 23:30", "2027-11-07T09:00:00-05:00"),
-        pytest.param(
-            "02:30-05:00",
-            "2027-03-14 01:00",
-            "2027-03-14T03:00:00-04:00",
-            marks=pytest.mark.xfail(reason="a start in the skipped hour is given 30 minutes late"),
-        ),
-        pytest.param(
-            "01:00-01:30",
-            "2027-11-07T01:45-04:00",
-            "2027-11-07T01:00:00-05:00",
-            marks=pytest.mark.xfail(reason="a start in the repeated hour is given a day late"),
-        ),
+        ("02:30-05:00", "2027-03-14 01:00", "2027-03-14T03:00:00-04:00"),
+        ("01:00-01:30", "2027-11-07T01:45-04:00", "2027-11-07T01:00:00-05:00"),
     ],
 )
 def test_quiet_says_when_it_ends_across_a_clock_change(hb, hours, now, opens):

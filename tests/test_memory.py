@@ -203,7 +203,6 @@ def test_rows_over_three_days_old_give_their_times_only(hb):
     assert kept(hb, "marzipan") == []
 
 
-@pytest.mark.xfail(reason="words are matched as substrings")
 def test_forgetting_by_a_word_spares_a_longer_word_that_holds_it(hb):
     for fact in ("I have a cat", "I work in education"):
         hb("memory", "add", fact, code=0)
@@ -215,10 +214,7 @@ def test_forgetting_by_a_word_spares_a_longer_word_that_holds_it(hb):
     "words",
     [
         "remember when we talked about films?",
-        pytest.param(
-            "remember I told you about the bug? fix it",
-            marks=pytest.mark.xfail(reason="only a question mark at the very end is noticed"),
-        ),
+        "remember I told you about the bug? fix it",
     ],
 )
 def test_asking_whether_it_remembers_is_not_asking_it_to(hb, words):

@@ -188,7 +188,6 @@ def test_with_several_senders_one_must_be_named(hb, database):
     assert last_heard(hb) == at("12:00")
 
 
-@pytest.mark.xfail(reason="a group row with no sender is taken for the named sender's")
 def test_naming_a_sender_does_not_let_in_a_groups_unsigned_rows(hb, agent):
     hb.configure(SOURCE + 'sender = "424242"')
     files = StringFiles(agent)
@@ -228,10 +227,7 @@ def test_unknown_files_are_a_clear_failure(hb, agent, name, content):
         "DROP TABLE session_windows",
         "UPDATE transcript_events SET event_json = NULL, event_zstd = x'00112233445566'",
         """UPDATE transcript_events SET event_json = '{"author": "user", "body": "hello"}'""",
-        pytest.param(
-            """UPDATE transcript_events SET event_json = '{"type": "message", "author": "user", "body": "hello"}'""",
-            marks=pytest.mark.xfail(reason="a message event with no role is passed over in silence"),
-        ),
+        """UPDATE transcript_events SET event_json = '{"type": "message", "author": "user", "body": "hello"}'""",
     ],
     ids=["table", "column", "no sessions", "packing", "event", "typed event"],
 )

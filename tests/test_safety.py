@@ -112,7 +112,6 @@ def test_one_that_the_channel_refused_is_tried_again(hb, webhook):
     assert len(sent(hb)) == 1
 
 
-@pytest.mark.xfail(reason="a memory page that is not UTF-8 makes every command exit 2")
 def test_a_memory_page_saved_in_another_encoding_does_not_stop_it(hb):
     hb.configure(JSONL)
     hb("memory", "add", "I keep bees", now=at("12:00", -2), code=0)

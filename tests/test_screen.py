@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from heartbeat.core.outcome import Hold
-from heartbeat.language.screen import screen_reply
+from heartbeat.language.screen import Prompt, screen_reply
 from heartbeat.language.tact import Company
 from tests.support.content import CREDENTIAL, NO_QUESTIONS, march
 
@@ -220,7 +220,7 @@ WRAPPINGS = [
 @given(noise, noise)
 def test_any_input_is_either_held_or_sent_clean(reply, words):
     with suppress(Hold):
-        text = screen_reply(reply, (), 300, Company(17, 0.6, words, (words,)), words)
+        text = screen_reply(reply, (), 300, Company(17, 0.6, words, (words,)), Prompt(words, words))
         assert text.encode().strip()
         assert "<think>" not in text
         assert "</think>" not in text

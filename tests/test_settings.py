@@ -65,7 +65,6 @@ def test_unknown_model_name_is_reported(hb):
     assert "[models.large]" in complaints(hb)["topics.a.subs.b.model"]
 
 
-@pytest.mark.xfail(reason="references are checked only once everything else is right")
 def test_unknown_model_name_is_reported_along_with_other_problems(hb):
     hb.configure('limits.daily_cap = -1\ntopics.a.subs.b.model = "large"\n')
     assert set(complaints(hb)) == {"limits.daily_cap", "topics.a.subs.b.model"}
@@ -189,7 +188,7 @@ def test_duration_is_the_sum_of_its_parts(parts, spaced):
         "nan h",
         "2 fortnights",
         "9" * 400 + "d",
-        pytest.param("1 5m", marks=pytest.mark.xfail(reason="the space is dropped, giving 15m")),
+        "1 5m",
     ],
 )
 def test_doubtful_duration_is_refused(text):

@@ -49,7 +49,6 @@ def test_set_takes_values_as_they_are_typed(hb, key, typed, value):
     assert found == value
 
 
-@pytest.mark.xfail(reason="the other six days lose their hours")
 def test_setting_one_weekdays_hours_keeps_the_other_days(hb):
     hb.configure('[limits]\nactive_hours = "09:00-23:00"\n')
     hb("config", "set", "limits.active_hours.sat", "11:00-23:00", code=0)
@@ -101,7 +100,6 @@ def test_set_changes_the_channel_with_its_keys_in_one_go(hb, webhook):
     assert webhook.texts() == ["Rain at five."]
 
 
-@pytest.mark.xfail(reason="a negative number is taken for an option")
 def test_set_takes_a_groups_negative_chat_id(hb, webhook):
     hb.configure(f'[channel]\ntype = "telegram"\nbase_url = "{webhook.url}"\ntoken = "plum"\nchat_id = "424242"\n')
     hb("config", "set", "channel.chat_id", "-100424242", code=0)

@@ -220,7 +220,6 @@ def test_a_dry_run_hears_the_rows_and_leaves_them_for_the_next_tick(hb, chat):
     assert verdict(hb, "17:15") == "idle"
 
 
-@pytest.mark.xfail(reason="one row with a stray byte stops the source at that row for good")
 def test_one_badly_encoded_row_does_not_hide_the_risk_that_follows(hb, chat):
     append(chat, row())
     last_heard(hb)

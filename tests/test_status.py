@@ -65,7 +65,7 @@ def test_the_next_possible_time_waits_for_a_bucket_with_some_chance(hb):
     [
         "enabled = false",
         "[limits]\ndaily_cap = 0",
-        pytest.param(TABLE + "coefficient = 0", marks=pytest.mark.xfail(reason="the coefficients are not looked at")),
+        TABLE + "coefficient = 0",
     ],
     ids=["off", "cap", "odds"],
 )
@@ -122,7 +122,6 @@ def test_why_tells_the_day_in_order_and_folds_runs_of_one_reason(hb, tick):
     assert "until 11:15" in cooldown
 
 
-@pytest.mark.xfail(reason="within a minute, holds always sort before messages")
 def test_why_puts_a_message_before_the_cooldown_that_it_caused_in_the_same_minute(hb):
     hb.configure(eager())
     speak(hb, "17:15:01")
@@ -168,7 +167,6 @@ def test_why_refuses_a_day_that_it_cannot_read(hb):
     assert "--day" in hb("why", "--day", "someday", code=2).err
 
 
-@pytest.mark.xfail(reason="status knows nothing of a failing source")
 def test_status_shows_that_a_failing_source_keeps_it_silent(hb):
     hb.configure(JSONL)
     hb("run", code=3)

@@ -1,6 +1,7 @@
 """The typer application. Only the command that was asked for is built, since each one costs start-up time."""
 
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ import heartbeat.cli.agenda  # isort: split
 import heartbeat.cli.insight  # isort: split
 
 import heartbeat.cli.setup  # noqa: F401 - importing registers the commands, in the order that --help lists them
-from heartbeat.cli.registry import COMMANDS, GROUPS, Finished
+from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS, GROUPS, Finished, shielded
 
 HELP = """Lets an AI assistant speak first, with tact.
 
@@ -23,10 +24,13 @@ Options go after the command's name."""
 
 
 def invoke(arguments: list[str]) -> int:
+    if arguments and arguments[0].partition("=")[0] in COMMON_FLAGS:
+        print(f"heartbeat: options go after the command's name, as in: heartbeat run {arguments[0]}", file=sys.stderr)
+        return 2
     try:
         is_completing = "_HEARTBEAT_COMPLETE" in os.environ
         arguments = arguments or ([] if is_completing else ["--help"])
-        build(arguments[0] if arguments else "")(arguments, prog_name="heartbeat")
+        build(arguments[0] if arguments else "")(shielded(arguments), prog_name="heartbeat")
     except Finished as finished:
         return finished.code
     except SystemExit as ended:

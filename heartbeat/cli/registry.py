@@ -1,7 +1,9 @@
 """Declaring a command: its purpose, its example and the common options, which it gets as one value."""
 
 import inspect
+import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -26,6 +28,9 @@ _COMMON: dict[str, tuple[Any, str | None, str]] = {
     "json": (bool, None, "Print one JSON object."),
     "force": (bool, None, "Skip the dice, quiet, idle, cap, cooldown and a waiting beat."),
 }
+COMMON_FLAGS = [f"--{name.replace('_', '-')}" for name in _COMMON]
+_TAKEN_AS_IS = ("--home", "--now", "--seed", "--person", "--days")
+_SHIELD = "\0"  # No real argument can hold one.
 
 
 class Finished(BaseException):
@@ -65,7 +70,7 @@ class Command(NamedTuple):
 
     def _run(self, options: Options, given: dict[str, Any]) -> int:
         try:
-            result = self.function(options, **given)
+            result = self.function(options, **{name: _unshielded(value) for name, value in given.items()})
         except Exception as error:
             result = Result(error if isinstance(error, UsageError) else as_failure(error, options), None)
         if isinstance(result, int):
@@ -91,6 +96,20 @@ def group(name: str, summary: str, example: str) -> None:
 
 def with_example(summary: str, example: str) -> str:
     return f"{summary} [dim]e.g. {example}[/dim]"
+
+
+def shielded(arguments: list[str]) -> list[str]:
+    """Keeps "-100424242" and "-5 degrees tonight" from being read as options, while a misspelt option is refused."""
+    return [
+        _SHIELD + word if before not in _TAKEN_AS_IS and re.match(r"-[^-a-zA-Z]|-[\w-]*\s", word) else word
+        for before, word in pairwise(["", *arguments])
+    ]
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unshielded, value))
+    return value.removeprefix(_SHIELD) if isinstance(value, str) else value
 
 
 def _common(name: str, matters: bool) -> inspect.Parameter:

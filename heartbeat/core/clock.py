@@ -68,11 +68,19 @@ def next_in_windows(windows: Windows, at: float, zone: tzinfo) -> float | None:
     if in_windows(windows, moment.weekday(), minute_of_day(moment)):
         return at
     for ahead in range(8):
-        for start, _ in windows[(moment.weekday() + ahead) % 7]:
-            opens = on_day(moment.date(), ahead * 1440 + start, zone)
-            if opens > at:
-                return opens
+        starts = (start + ahead * 1440 for start, _ in windows[(moment.weekday() + ahead) % 7])
+        if later := [opens for start in starts for opens in _openings(moment.date(), start, zone) if opens > at]:
+            return min(later)
     return None
+
+
+def _openings(day: date, minute: int, zone: tzinfo) -> list[float]:
+    """A time in the repeated hour comes twice. One in the skipped hour comes when the clocks jump."""
+    moment = datetime.combine(day, time(), zone) + timedelta(minutes=minute)
+    first, second = moment.timestamp(), moment.replace(fold=1).timestamp()
+    if first <= second:
+        return [first, second]
+    return [next(at for at in range(int(second), int(first) + 1, MINUTE) if local(at, zone) >= moment)]
 
 
 def span_text(seconds: float) -> str:

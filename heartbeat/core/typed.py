@@ -38,7 +38,7 @@ def parse_duration(text: str) -> float:
         total = sum(float(number) * _UNITS[unit] for number, unit in zip(pieces[1::2], pieces[2::2], strict=True))
     except (KeyError, ValueError):
         total = -1
-    if pieces[0] or not rest or total < 0:
+    if pieces[0] or not rest or total < 0 or (" " in text and re.search(r"\d +\d", plain(text))):
         raise ValueError(f'"{text}" is not a duration; write it like "30m", "2h" or "1d"')
     if total > LONGEST:
         raise ValueError(f'"{text}" is over ten years; write a shorter duration')

@@ -40,7 +40,9 @@ class Sandbox(Home):
         pass
 
     def event(self, outcome: str, reason: str, sentence: str = "", until: float | None = None, **facts: Any) -> None:
-        if outcome == "model":
+        if outcome == "hold":
+            self.silences[reason] += 1
+        elif outcome == "model":
             self.tokens.update(model_calls=1, prompt_tokens=facts["prompt_tokens"])
 
     def hear(self, at: float) -> None:
@@ -60,25 +62,27 @@ def tick_times(schedule: str, user: User, settings: Settings) -> list[float]:
 
 
 def simulate(options: Options, settings: Settings, user: User, times: Iterable[float]) -> dict[str, Any]:
-    home, unheard = Sandbox(options, settings), list(user.writes)
-    quiet_until = 0.0
+    home = Sandbox(options, settings)
+    play(home, user, times)
+    return _forecast(home, user)
+
+
+def play(home: Sandbox, user: User, times: Iterable[float]) -> None:
+    unheard, night = list(user.writes), None
     for at in times:
         while unheard and unheard[0] <= at:
             home.hear(heapq.heappop(unheard))
+        home.now = home.fixed_now = at
+        home.gathered = False
         # Nothing that this user does can end the night early.
-        if at < quiet_until:
-            home.silences["quiet"] += 1
-            continue
-        home.fixed_now, home.gathered = at, False
-        outcome = logged(home, "run", chain.run)
-        if not isinstance(outcome, Go):
-            home.silences[outcome.reason] += 1
-            quiet_until = (outcome.until or 0) if outcome.reason == "quiet" else 0
+        if night and at < (night.until or 0):
+            home.event("hold", night.reason, night.sentence, night.until)
+        elif not isinstance(outcome := logged(home, "run", chain.run), Go):
+            night = outcome if outcome.reason == "quiet" else None
         elif reply_at := user.reply_to(at, outcome.fields["major"]):
             heapq.heappush(unheard, reply_at)
     for at in sorted(unheard):
         home.hear(at)
-    return _forecast(home, user)
 
 
 def _cut_off(settings: Settings) -> Settings:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
 
-HOURS_HALF_LIFE = 10 * DAY
+HOURS_HALF_LIFE = 7 * DAY
 LATELY_HALF_LIFE = DAY
 PRIOR_VISITS = 8
 PRIOR_FOR_KIND_OF_DAY = 30

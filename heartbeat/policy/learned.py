@@ -10,7 +10,7 @@ from heartbeat.policy.posture import IGNORED_TO_HUSH
 from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.settings.schema import Mode, Settings
 
-BAR = 0.42
+BAR = 0.58
 STEEPNESS = 25
 MOST = 10.0
 EXPLORE = 0.03
@@ -18,9 +18,9 @@ USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coeffi
 TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.1, 0.7, 1.3
 SOON_SLOTS = 4
 TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.2
-STEP = 0.04
+STEP = 0.02
 USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
-WELCOME_FROM, WELCOME_AT = 0.45, 0.6
+WELCOME_FROM, WELCOME_AT = 0.55, 0.7
 
 
 class Slot(NamedTuple):

@@ -34,7 +34,7 @@ def load(root: str, person: str = "", text: str | None = None, parent: Document 
     """`text` stands in for the file, to check an edit; `parent` for the home's own file, which a sweep reads once."""
     folder = person_folder(root, person)
     variables = read_dotenv(root) | (read_dotenv(folder) if person else {})
-    problems: list[tuple[tuple[str, ...], str]] = []
+    problems: list[readers.Problem] = []
     given = expand(given_document(root, person, text, parent), variables, problems)
     try:
         settings = validate(with_defaults(given))

@@ -11,10 +11,12 @@ from heartbeat.core.clock import Windows
 from heartbeat.core.typed import parse_clock, parse_duration, parse_weekdays, plain
 
 Reader = Callable[[Any], Any]
+Problem = tuple[tuple[str, ...], str]
+"""The keys that lead to it, and its fix."""
 
 
 class Problems(Exception):
-    def __init__(self, found: list[tuple[tuple[str, ...], str]]) -> None:
+    def __init__(self, found: list[Problem]) -> None:
         self.found = found
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from heartbeat.core.typed import plain
 from heartbeat.settings import readers as read
 from heartbeat.settings import services
+from heartbeat.settings.readers import Problem
 from heartbeat.settings.schema import POLICIES, Limits, Major, Mode, Model, Settings, Sub, Timing
 
 MEMORY_PAGES = ("profile", "preferences", "observations")
@@ -116,22 +118,44 @@ def validate(document: dict[str, Any]) -> Settings:
     """Raises `Problems` with everything that is wrong."""
     if isinstance(sources := document["sources"], list):
         document = document | {"sources": [services.lend_channel_keys(one, document["channel"]) for one in sources]}
-    settings: Settings = _settings(document)
-    if found := list(_broken_references(settings)):
+    found = list(_broken_references(document))
+    try:
+        settings: Settings = _settings(document)
+        found += _doubtful_sources(settings)
+    except read.Problems as problems:
+        found = problems.found + found
+    if found:
         raise read.Problems(found)
     return settings
 
 
-def _broken_references(settings: Settings) -> Iterator[tuple[tuple[str, ...], str]]:
-    for name, model in settings.models.items():
-        if model.fallback and model.fallback not in settings.models:
-            yield ("models", name, "fallback"), f"there is no such model; add [models.{model.fallback}]"
-    for major, topic in settings.topics.items():
-        for name, sub in topic.subs.items():
-            if sub.model and sub.model not in settings.models:
-                yield ("topics", major, "subs", name, "model"), f"there is no such model; add [models.{sub.model}]"
-            if sub.search and not settings.search:
+def _broken_references(document: dict[str, Any]) -> Iterator[Problem]:
+    """Read from the unchecked document, so that they are reported along with everything else."""
+    models = _entries(document["models"])
+    for name, model in models.items():
+        if (other := _text_at(model, "fallback")) and other not in models:
+            yield ("models", name, "fallback"), f"there is no such model; add [models.{other}]"
+    for major, topic in _entries(document["topics"]).items():
+        for name, sub in _entries(_lowered(topic).get("subs")).items():
+            if (other := _text_at(sub, "model")) and other not in models:
+                yield ("topics", major, "subs", name, "model"), f"there is no such model; add [models.{other}]"
+            if _text_at(sub, "search") and "search" not in document:
                 yield ("topics", major, "subs", name, "search"), "needs a search engine; add [search]"
+
+
+def _entries(table: Any) -> dict[str, Any]:
+    return table if isinstance(table, dict) else {}
+
+
+def _lowered(table: Any) -> dict[str, Any]:
+    return {plain(key): value for key, value in _entries(table).items()}
+
+
+def _text_at(table: Any, key: str) -> str:
+    return str(_lowered(table).get(key, "")).strip()
+
+
+def _doubtful_sources(settings: Settings) -> Iterator[Problem]:
     for place, source in enumerate(settings.sources, 1):
         if source.type == settings.channel.type == "ntfy" and source.topic == settings.channel.topic:
             yield ("sources", f"[{place}]", "topic"), "would hear its own messages; use another topic for replies"

@@ -76,11 +76,15 @@ def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
 
 
 def _write_out(document: Any, keys: Keys, effective: Callable[[], Document]) -> None:
-    """Given topics and time buckets replace the built-in ones, so changing one must not lose the others."""
+    """Given topics, time buckets and weekdays replace what stood there, so changing one must not lose the others."""
     section = plain(keys[0])
     if section == "topics" and keys[1:] and _get(document, ("topics",)) is None:
         for major, topic in effective()["topics"].items():
             _put(document, ("topics", major), topic)
+    if keys[2:] and plain(keys[1]) in ("active_hours", "working_hours"):
+        every_day = _get(effective(), keys[:2])
+        if every_day and not isinstance(every_day, dict):
+            _put(document, keys[:2], {"default": every_day})
     if section == "modes" and keys[3:] and plain(keys[2]) == "time_buckets" and _get(document, keys[:3]) is None:
         for name in spellings(keys[1]):
             if nodes := _get(effective(), ("modes", name, "time_buckets")):

@@ -43,7 +43,7 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
         from heartbeat.policy.learned import learned_factor
 
         factor, why = learned_factor(now, mode, answer_rate(home, now))
-    return Odds(round(min(1, tabled * factor), 6), factors | {"policy_factor": round(factor, 4)}, why)
+    return Odds(round(min(1.0, tabled * factor), 6), factors | {"policy_factor": round(factor, 4)}, why)
 
 
 def answer_rate(home: Home, now: Situation) -> float:

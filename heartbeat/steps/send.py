@@ -7,6 +7,7 @@ from heartbeat.compose.screening import check_reply, check_supplied, company_of,
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.outcome import Failure, Go, Hold
 from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Beat, Draft, Receipt, Subject
+from heartbeat.language.similarity import is_near_copy
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
 from heartbeat.steps import outbox
@@ -27,7 +28,7 @@ OWN_TEXT = Subject("text", "manual", "text")
 
 
 def send(home: Home, text: str | None = None) -> Go:
-    beat = beat_at(home, "composed") if text is None else _beat_to_finish(home)
+    beat = beat_at(home, "composed") if text is None else _beat_to_finish(home, text)
     subject = (beat and beat.subject) or OWN_TEXT
     with closing_on_trouble(home, beat):
         check_hearing(home, listen(home), subject)
@@ -54,9 +55,12 @@ def send(home: Home, text: str | None = None) -> Go:
     return Go(_result_line(home, draft.text, receipt), text=draft.text, major=subject.major, sub=subject.sub, **fields)
 
 
-def _beat_to_finish(home: Home) -> Beat | None:
+def _beat_to_finish(home: Home, text: str) -> Beat | None:
     """`topic && my-writer | heartbeat send -` words the open beat; a beat that is being composed is someone else's."""
     beat = live_beat(home)
+    if beat and beat.draft and beat.subject and beat.subject.kind != "topic":
+        # Another script's text must not pass for a concern or a safety message that is about to go out.
+        return beat if beat.draft.text in text or is_near_copy(beat.draft.text, text) else None
     return beat if beat and beat.stage != "composing" else None
 
 
@@ -143,4 +147,5 @@ def _result_line(home: Home, text: str, receipt: Receipt) -> str:
     if home.options.dry_run:
         return f"WOULD SEND by {channel}: {flat}"
     # The console has printed the message itself.
-    return "" if channel == "console" else f"SENT by {channel} ({receipt.status}): {flat}"
+    verdict = ", ".join(filter(None, (receipt.status, " ".join(home.masked(receipt.detail).split()))))
+    return "" if channel == "console" else f"SENT by {channel} ({verdict}): {flat}"

@@ -1,0 +1,1 @@
+"""Whole processes, timed side by side in one run. `python -m benchmarks [NAME...]` runs some or all."""

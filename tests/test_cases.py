@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from heartbeat.core.outcome import Hold
+from heartbeat.language.screen import screen_reply
+from heartbeat.language.signals import read_signal
+from heartbeat.language.similarity import is_near_copy
+from heartbeat.language.tact import Company
+from tests.support.command import PROJECT
+
+
+def cases(name):
+    return [json.loads(line) for line in (PROJECT / "tests/cases" / f"{name}.jsonl").read_text().splitlines()]
+
+
+def screened(reply):
+    try:
+        return screen_reply(reply, (), 300, Company())
+    except Hold:
+        return None
+
+
+def test_signals():
+    rows = cases("signals")
+    wrong = [(row, found) for row in rows if (found := read_signal(row["text"]).name) != row["signal"]]
+    assert not [row for row, found in wrong if "risk" in (row["signal"], found) or found == "leave_alone"]
+    assert len(wrong) <= len(rows) / 500, wrong
+
+
+def test_replies():
+    expected = {
+        row["reply"]: row.get("text", row["reply"]).strip() if row["expect"] == "send" else None
+        for row in cases("replies")
+    }
+    assert {reply: screened(reply) for reply in expected} == expected
+
+
+def test_repeats():
+    lexical = [row for row in cases("repeats") if row["kind"] != "paraphrase"]
+    assert not [row for row in lexical if is_near_copy(row["earlier"], row["candidate"]) != row["repeat"]]
+
+
+@pytest.mark.parametrize(
+    ("mild", "strong"),
+    [("I'm a bit sad", "I'm completely devastated and can't stop crying"), ("有点难过", "真的崩溃了，太痛苦了")],
+)
+def test_only_strong_words_count_as_distress(mild, strong):
+    assert 0 < read_signal(mild).intensity <= 0.6 < read_signal(strong).intensity <= 1
