@@ -34,9 +34,9 @@ def dispatch(arguments: list[str]) -> int:
     from heartbeat.store.home import Options
 
     if arguments == ["run"]:
-        return perform(Options(), "run", chain.run)
+        return perform(Options().for_caller(), "run", chain.run)
     if len(arguments) == 1 and (name := arguments[0]) in chain.STEPS:
-        return perform(Options(), name, lambda home: chain.alone(home, name))
+        return perform(Options().for_caller(), name, lambda home: chain.alone(home, name))
     from heartbeat.cli.app import invoke
 
     return invoke(arguments)

@@ -86,3 +86,15 @@ def test_no_command_runs_while_it_is_off(hb, lists):
     assert not (hb.home / "ran").exists()
     said(hb)
     assert (hb.home / "ran").exists()
+
+
+def test_a_duration_in_a_row_counts_from_its_first_listing(hb, webhook, lists):
+    lists({"kind": "due", "title": "Take the bread out", "due": "2h"})
+    for now, count in ((march(8, "10:15"), 0), (march(8, "11:45"), 0), (march(8, "12:15"), 1), (march(9, "13:15"), 1)):
+        hb("run", now=now)
+        assert len(webhook.texts()) == count
+
+
+def test_a_row_that_has_expired_is_not_said(hb, lists):
+    lists(QUOTE | {"expires": "2027-03-01 12:00"})
+    assert held(hb) == "dice"

@@ -223,3 +223,45 @@ def test_a_refused_concern_waits_for_the_next_beat(hb, webhook):
 def test_a_wrong_concern_is_a_usage_error_that_names_the_fault(hb, arguments, named):
     assert named in hb("concern", *arguments, code=2).err
     assert events(hb, "added") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "due"),
+    [
+        ("Jan 5 10:00", "2028-01-05T10:00"),
+        ("1月5日 10:00", "2028-01-05T10:00"),
+        ("friday 9:00", "2027-12-24T09:00"),
+        ("上午9点", "2027-12-18T09:00"),
+    ],
+)
+def test_a_partial_time_that_has_passed_means_the_next_one(hb, typed, due):
+    assert hb.json("concern", "add", "due", "Dentist", "--due", typed, now="2027-12-17 16:00")["due"][:16] == due
+
+
+def test_an_agent_that_words_one_task_leaves_the_others_waiting(hb):
+    for key, title in (("backup", "The backup"), ("build", "The nightly build")):
+        hb("concern", "add", "failed", title, "--key", key, code=0)
+    hb.chain(["roll", "topic"])
+    hb("record", "concern", "backup", "The backup failed.", code=0)
+    assert "nightly build" in said(hb, now=march(9))["text"]
+
+
+def test_a_status_word_of_another_program_is_no_silence_marker(hb):
+    hb("concern", "add", "alert", "Ceph left HEALTH_OK", code=0)
+    assert "HEALTH_OK" in said(hb)["text"]
+
+
+@pytest.mark.parametrize(
+    ("url", "code"), [("https://user:pass1234@example.com/", 1), ("https://example.com/?token=a1b2", 0)]
+)
+def test_a_login_in_a_link_blocks_it_but_its_own_token_does_not(hb, url, code):
+    hb("concern", "add", "approval", "The roof quote", "--url", url, code=0)
+    hb("run", code=code)
+
+
+@pytest.mark.parametrize("command", ["status", "why", "report", "concern list"])
+def test_looking_at_a_later_time_lets_nothing_expire(hb, command):
+    hb("concern", "add", "suggestion", "Try the new bakery", code=0)
+    before = hb.files()
+    hb(*command.split(), now=march(20), code=0)
+    assert hb.files() == before

@@ -138,3 +138,12 @@ def test_a_credential_is_masked_before_the_draft_is_kept(hb, model, leak, secret
     shown = hb("why", code=0).out
     assert "Marmalade" in shown
     assert secret.encode() not in b"".join([shown.encode(), *hb.files().values()])
+
+
+def test_a_draft_that_echoes_the_prompt_is_not_delivered(hb, model, webhook):
+    """Very small models do this."""
+    model.answer = lambda request: completion("\n".join(request.json["messages"][-1]["content"].splitlines()[-2:]))
+    hb.configure(model.settings + webhook.settings)
+    hb("run", "--force", code=1)
+    assert model.requests
+    assert not webhook.texts()

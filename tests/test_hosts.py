@@ -198,3 +198,12 @@ class TestUnderAHostsScheduler:
         webhook.answer = {"ok": False}
         assert hb("run", "--host", host) == (3, silence, "")
         assert any("failed refused" in line for line in hb.log("events"))
+
+
+def test_the_block_is_left_out_where_other_peoples_separate_chats_would_load_it(hb, state):
+    (state / "openclaw.json").write_text('{ session: { dmScope: "per-channel-peer" } }')
+    assert "left out" in hb("integrate", "openclaw", "--sender", USER, code=0).out
+    hb("send", "Rain at five.", code=0)
+    assert (state / "workspace/MEMORY.md").read_bytes() == NOTES.encode()
+    hb("integrate", "openclaw", "--undo", code=0)
+    assert not list(state.glob("workspace/skills/*"))

@@ -105,5 +105,5 @@ def test_news_still_goes_out_with_small_talk_off(hb, news):
 
 def test_a_headline_that_the_screen_holds_does_not_block_the_next_best(hb, news):
     news.answer = rss(item("Comet!!! Telescope!!! Look now", "loud"), TELESCOPE)
-    texts = [said(hb, "--force", now=march(day))["text"] for day in (8, 9)]
-    assert TELESCOPE["url"] in "".join(texts)
+    assert held(hb, "--force") == "no_topic"
+    assert TELESCOPE["url"] in said(hb, "--force", now=march(9))["text"]

@@ -229,3 +229,16 @@ def test_one_persons_pause_words_and_budget_hold_nobody_else(hb):
     hb("send", "Hello there.", "--person", "cooldown", code=0)
     reasons = {name: one["reason"] for name, one in hb.json("run", "--all")["people"].items()}
     assert reasons == {"paused": "paused", "idle": "idle", "cooldown": "cooldown", "free": None}
+
+
+def test_a_command_that_calls_back_for_a_person_stays_in_their_home(hb):
+    hb("people", "add", "caller", code=0)
+    hb("memory", "add", "I keep bees", env={"HEARTBEAT_PERSON": "caller"}, code=0)
+    assert [name for name, data in hb.files().items() if b"bees" in data] == ["people/caller/memory/profile.md"]
+
+
+def test_off_in_the_homes_env_file_beats_a_persons_on(hb):
+    hb("people", "add", "eager", code=0)
+    hb.configure("HEARTBEAT=off", ".env")
+    hb.configure("HEARTBEAT=on", "people/eager/.env")
+    assert hb.json("run", "--person", "eager")["reason"] == "off"

@@ -183,3 +183,12 @@ def test_the_bank_has_thirty_directions_with_two_single_questions_and_nothing_pr
     private = r"password|your address|where do you live|married|partner|dating|salary|\bearn|money"
     private += "|密码|地址|住在|结婚|对象|工资|收入"
     assert [one for one in wordings if re.search(private, one, re.I)] == []
+
+
+@pytest.mark.parametrize("reply", ["I'd rather not say", "not interested", "不想回答"])
+def test_a_question_that_was_declined_is_not_asked_again(hb, reply):
+    hb.configure(eager())
+    tell(hb, "hello", "08:00")
+    assert hb.json("run", now=at("12:15"))["major"] == "question"
+    tell(hb, reply, "12:20")
+    assert [one["state"] for one in hb.json("questions", now=at("13:00", 1))["questions"]] == ["unanswered"]

@@ -275,3 +275,26 @@ def test_a_user_who_writes_while_the_model_composes_gets_no_message(hb, model, w
     ran = tick(hb)
     assert ran.code == 1 and ran.out.startswith("HOLD idle")
     assert (len(model.requests), webhook.texts(), hb.log("sent_content")) == (1, [], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "until"),
+    [
+        ("Never message me again, I have had 3 days of this", None),
+        ("以后永远别再给我发消息了，明天我就卸载", None),
+        ("leave me alone for a week, I have an exam tomorrow", at("12:00", 7)),
+        ("leave me alone for 180 minutes", at("15:00")),
+        ("leave me alone for 2 years", at("12:00", 730)),
+        ("I'm in meetings until 5, don't ping me", at("17:00")),
+        ("六点前都在开会，勿扰。", at("18:00")),
+    ],
+)
+def test_only_the_time_of_the_request_ends_the_quiet(hb, words, until):
+    tell(hb, words, "12:00")
+    hold = hb.json("gate", now=at("14:30"))
+    assert (hold["reason"], hold.get("until")) == ("paused", until)
+
+
+def test_a_time_that_is_the_reason_does_not_shorten_the_quiet(hb):
+    tell(hb, "别烦我，我已经加班3个小时了", "12:00")
+    assert verdict(hb, "20:00") == "paused"

@@ -119,3 +119,17 @@ def test_a_memory_page_saved_in_another_encoding_does_not_stop_it(hb):
     append(hb.home / "chat.jsonl", row(RISK, "17:00"))
     hb("run")
     assert len(sent(hb)) == 1
+
+
+def test_another_file_that_cannot_be_read_does_not_stop_it(hb):
+    hb.configure(JSONL.replace("chat.jsonl", "*.jsonl"))
+    hb.configure('{"session": "first"}\n', "a.jsonl")
+    append(hb.home / "b.jsonl", row(RISK))
+    assert hb.json("run", now=at("12:15"))["major"] == "safety"
+
+
+def test_another_scripts_text_does_not_pass_for_it(hb):
+    tell(hb, RISK, "03:00")
+    hb("roll", now=at("03:15"), code=0)
+    hb("send", "Your parcel has shipped.", now=at("03:15"), code=1)
+    assert hb.json("run", now=at("03:45"))["major"] == "safety"

@@ -7,7 +7,9 @@ from heartbeat.agenda import concerns
 from heartbeat.agenda.concern_input import read_concern
 from heartbeat.core.clock import day_start
 from heartbeat.core.outcome import Failure
+from heartbeat.core.typed import LONGEST
 from heartbeat.outside import process
+from heartbeat.policy.concerns import Concern
 from heartbeat.store import agenda
 from heartbeat.store.home import Home
 
@@ -64,8 +66,7 @@ def _take_in(home: Home, listing: Listing) -> str:
     trouble, listed = listing.trouble, set()
     for number, row in enumerate(listing.rows, 1):
         try:
-            # Midnight stands for now, so that a time such as "15:00" reads the same on each tick of the day.
-            concern = read_concern(row, home.zone, day_start(home.now, home.zone))
+            concern = _same_on_every_tick(home, row)
             listed.add(concerns.add(home, concern._replace(source=listing.source)).key)
         except (ValueError, Failure) as error:
             trouble = f"row {number} of {listing.source.partition(':')[2]}: {error}"
@@ -74,3 +75,14 @@ def _take_in(home: Home, listing: Listing) -> str:
         if concern.key not in listed:
             concerns.close(home, concern, "gone", "its command no longer lists it")
     return trouble
+
+
+def _same_on_every_tick(home: Home, row: dict[str, Any]) -> Concern:
+    """A time such as "15:00" is today's, and a duration counts from when the row was first listed."""
+    concern = read_concern(row, home.zone, day_start(home.now, home.zone), durations_from=0)
+    durations = {
+        name: at for name in ("due", "expires") if (at := getattr(concern, name)) is not None and at <= LONGEST
+    }
+    old = agenda.concern(home.ledger, concern.key) if durations else None
+    first_listed = old.added_at if old and old.state != "gone" else home.now
+    return concern._replace(**{name: first_listed + seconds for name, seconds in durations.items()})

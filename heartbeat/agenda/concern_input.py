@@ -5,15 +5,18 @@ import zlib
 from datetime import tzinfo
 from typing import Any
 
-from heartbeat.core.typed import parse_duration, parse_time, plain
+from heartbeat.core.clock import DAY, MINUTE, day_start
+from heartbeat.core.typed import DAYS_AHEAD, from_epoch, parse_duration, parse_time, plain
 from heartbeat.policy.concerns import KINDS, Concern
 from heartbeat.settings import readers as read
 
+LONG_PAST = 60 * DAY
 _LONGEST = {"key": 200, "title": 300, "detail": 1000, "action": 60, "url": 2000, "every": 100}
 
 
-def read_concern(row: dict[str, Any], zone: tzinfo, now: float) -> Concern:
+def read_concern(row: dict[str, Any], zone: tzinfo, now: float, durations_from: float | None = None) -> Concern:
     """Raises ValueError, naming each field that is wrong."""
+    since = now if durations_from is None else durations_from
     given = {plain(name): value for name, value in row.items() if value not in (None, "")}
     if isinstance(action := given.get("action"), dict):
         given |= {"action": action.get("label") or "", "url": action.get("url") or given.get("url") or ""}
@@ -23,8 +26,8 @@ def read_concern(row: dict[str, Any], zone: tzinfo, now: float) -> Concern:
         "url": lambda value: value and read.url(_short_text(_LONGEST["url"])(value)),
         "amount": _amount,
         "currency": _currency,
-        "due": lambda value: _time(value, zone, now),
-        "expires": lambda value: _time(value, zone, now),
+        "due": lambda value: _time(value, zone, now, since),
+        "expires": lambda value: _time(value, zone, now, since),
         "urgent": read.flag,
     }
     try:
@@ -75,14 +78,17 @@ def _currency(value: Any) -> str:
     return "CNY" if code == "RMB" else code
 
 
-def _time(value: Any, zone: tzinfo, now: float) -> float:
-    if isinstance(value, int | float) and 1e9 < value < 1e13:
-        return value / 1000 if value > 1e11 else value
+def _time(value: Any, zone: tzinfo, now: float, durations_from: float) -> float:
+    if isinstance(value, int | float) and (at := from_epoch(value)):
+        return at
     text = read.text(value)
     try:
-        return now + parse_duration(text)
+        return durations_from + parse_duration(text)
     except ValueError:
         at = parse_time(text, zone, now)
-    # A bare time of day that has passed means tomorrow's.
-    is_bare = re.fullmatch(r"\d\d?(?::\d\d)? ?(?:[ap]m)?", plain(text))
-    return parse_time(f"tomorrow {text}", zone, now) if is_bare and at < now - 60 else at
+    if at >= now - MINUTE or any(word in plain(text) for word in DAYS_AHEAD):
+        return at
+    # What was left out is the next one: a time of day or weekday that has passed, or a date that is long past.
+    if (tomorrow := parse_time(text, zone, day_start(now, zone, 1))) != at and tomorrow - now < 8 * DAY:
+        return tomorrow
+    return parse_time(text, zone, now + 365 * DAY) if now - at > LONG_PAST else at

@@ -6,7 +6,7 @@ from heartbeat.core.outcome import Failure, Hold
 from heartbeat.core.values import Subject
 from heartbeat.language.money import money
 from heartbeat.policy.concerns import Concern, after_saying, merge, priority, rank_of
-from heartbeat.store import agenda
+from heartbeat.store import agenda, messages
 from heartbeat.store.home import Home
 
 MAJOR = "concern"
@@ -39,12 +39,11 @@ def close(home: Home, concern: Concern, state: str, why: str) -> None:
 
 def waiting(home: Home) -> list[Subject]:
     """The most pressing concern of each rank; a rank's gates are the same for all of its concerns."""
-    concerns = sorted(agenda.concerns(home.ledger, "state = 'open' AND next_at <= ?", home.now), key=priority)
+    concerns = sorted(agenda.waiting_concerns(home.ledger, home.now), key=priority)
     by_rank: dict[str, list[Concern]] = {}
     for concern in concerns:
         by_rank.setdefault(rank_of(concern), []).append(concern)
-    today = clock.day_start(home.now, home.zone), clock.day_start(home.now, home.zone, 1)
-    if home.ledger.value("SELECT 1 FROM messages WHERE at >= ? AND at < ? AND rank = 'task'", *today):
+    if any(message.rank == "task" for message in messages.on_day_of(home.ledger, home.now, home.zone)):
         by_rank.pop("task", None)
     return [subject_of(home, lead, others if rank == "task" else []) for rank, (lead, *others) in by_rank.items()]
 
@@ -53,7 +52,7 @@ def subject_of(home: Home, concern: Concern, others: list[Concern]) -> Subject:
     is_reminder = concern.kind == "due"
     due = concern.next_at if is_reminder else concern.due
     facts = {name: getattr(concern, name) for name in ("key", "kind", "title", "detail", "action", "url")} | {
-        "amount": _amount(concern),
+        "amount": money(concern.amount, concern.currency),
         "due": clock.short_time(due, home.now, home.zone) if due else "",
         "late": bool(is_reminder and due and home.now - due > HOUR),
         "version": [concern.kind, concern.due],
@@ -67,16 +66,16 @@ def still_stands(home: Home, subject: Subject) -> bool:
     return bool(concern and concern.next_at and [concern.kind, concern.due] == subject.facts["version"])
 
 
-def mark_said(home: Home, subject: Subject, at: float) -> None:
-    keys = [subject.sub] * still_stands(home, subject) + list(subject.facts["also"])
-    for concern in filter(None, (agenda.concern(home.ledger, key) for key in keys)):
+def mark_said(home: Home, subject: Subject, text: str, at: float) -> None:
+    """The others of a summary count only if they were worded: an agent that sends by itself may leave them out."""
+    listed = filter(None, (agenda.concern(home.ledger, key) for key in subject.facts["also"]))
+    said = [other for other in listed if other.title in text or subject.facts["also"][other.key] in text]
+    if still_stands(home, subject) and (lead := agenda.concern(home.ledger, subject.sub)):
+        said.append(lead)
+    for concern in said:
         again = _occurrence_after(home, concern, at) if concern.every else None
         if concern.state == "open":
             agenda.save_concern(home.ledger, after_saying(concern, at, clock.day_start(at, home.zone, 1), again))
-
-
-def _amount(concern: Concern) -> str:
-    return "" if concern.amount is None else money(concern.amount, concern.currency)
 
 
 def _listed(home: Home, concern: Concern) -> str:

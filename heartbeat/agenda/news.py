@@ -10,7 +10,7 @@ from heartbeat.language.similarity import tokens, topic_words
 from heartbeat.language.text import fold, has_chinese
 from heartbeat.outside.items import Item
 from heartbeat.policy.roulette import Pair, interest_weight
-from heartbeat.store import agenda
+from heartbeat.store import agenda, messages
 from heartbeat.store.home import Home
 
 MAX_AGE = 3 * clock.DAY
@@ -24,8 +24,7 @@ def choose(home: Home, left_out: set[Pair]) -> Subject | None:
         for url, pair in feed_topics(home).items()
         if pair not in left_out and interest_weight(interests.get(pair, 0))
     }
-    today = clock.day_start(home.now, home.zone), clock.day_start(home.now, home.zone, 1)
-    if not feeds or home.ledger.value("SELECT 1 FROM messages WHERE at >= ? AND at < ? AND kind = 'news'", *today):
+    if not feeds or any(message.kind == "news" for message in messages.on_day_of(home.ledger, home.now, home.zone)):
         return None
     keywords, cared_about = [fold(word) for word in home.settings.news["keywords"] if word], _cared_about(home)
     if not keywords and not cared_about:

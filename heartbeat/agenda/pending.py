@@ -9,6 +9,7 @@ FRESH_RISK = 2 * HOUR
 
 def pending(home: Home) -> list[Subject]:
     subjects = _safety(home)
+    # Asked here, so that a silent tick loads nothing about concerns.
     if home.ledger.value("SELECT 1 FROM concerns WHERE state = 'open' AND next_at <= ?", home.now):
         from heartbeat.agenda.concerns import waiting
 

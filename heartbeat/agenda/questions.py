@@ -59,7 +59,7 @@ def mark_asked(home: Home, subject: Subject, at: float) -> None:
 
 def is_answer(home: Home, question: Question, reply: str, is_prompt: bool) -> bool:
     """`is_prompt`: it is the first thing they wrote, and soon after the asking."""
-    if any(says(key, reply) for key in ("request", "declining", "curt", "dislike", "objection")):
+    if any(says(key, reply) for key in ("request", "declining", "refusing", "curt", "dislike", "objection")):
         return False
     directions = bank(home)
     on_topic = _has_cue(directions.get(question.direction, {}), reply)

@@ -1,6 +1,7 @@
 """What changes once a message has gone out, whoever sent it."""
 
 from heartbeat.core.values import Draft, Subject
+from heartbeat.store import agenda
 from heartbeat.store.home import Home
 
 
@@ -11,12 +12,11 @@ def mark_said(home: Home, subject: Subject, draft: Draft, at: float) -> None:
     elif subject.kind == "concern":
         from heartbeat.agenda import concerns
 
-        concerns.mark_said(home, subject, at)
+        concerns.mark_said(home, subject, draft.text, at)
     elif subject.kind == "question":
         from heartbeat.agenda import questions
 
         questions.mark_asked(home, subject, at)
-    for key in (*draft.uses_up, *subject.facts.get("uses_up", ())):
-        ledger.put("used_items", (key,))
+    agenda.mark_used(ledger, [*draft.uses_up, *subject.facts.get("uses_up", ())])
     if draft.retracts:
         ledger.update(owes_retraction=False)

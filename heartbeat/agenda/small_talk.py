@@ -10,7 +10,7 @@ from heartbeat.policy import roulette
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.roulette import Leanings, Pair, Record
-from heartbeat.store import agenda
+from heartbeat.store import agenda, words
 from heartbeat.store.home import Home
 from heartbeat.store.situation import pair_key
 
@@ -37,7 +37,7 @@ def choose(home: Home, now: Situation) -> Subject:
 
 
 def leanings(home: Home, now: Situation) -> Leanings:
-    first_heard = home.ledger.value("SELECT min(at) FROM activity")
+    first_heard = words.first_heard(home.ledger)
     if home.settings.timing.policy != "learned" or now.last_heard is None:
         return Leanings({}, {}, {})
     query = """SELECT major, sub, style, total(answered OR at <= :settled),

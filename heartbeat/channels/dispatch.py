@@ -12,6 +12,8 @@ from heartbeat.outside.trouble import NoAnswer, NotSent
 from heartbeat.settings.schema import Service
 from heartbeat.store.home import Home
 
+LEAST_TIME = 5  # The message is claimed by now, so a deadline must not cut its delivery short.
+
 
 def voice_for(home: Home, text: str) -> Audio | None:
     voice = home.settings.voice
@@ -30,7 +32,7 @@ def deliver(
     settings, service = home.settings, home.settings.channel
     traits: Traits = _module(service).TRAITS
     replies = next((source for source in settings.sources if source.type == service.type), None)
-    timeout = home.time_left(service.timeout)
+    timeout = max(home.time_left(service.timeout), min(service.timeout, LEAST_TIME))
     parcel = Parcel(text, name, home.options.person, settings.language, timeout, home.place(), card, audio, replies)
     parcel = parcel._replace(as_json=home.options.json)
     if (action := parcel.action) and not traits.buttons and action["url"] not in text:

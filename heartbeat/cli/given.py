@@ -32,7 +32,7 @@ def standard_input(most_bytes: int) -> str:
 def look(options: Options, name: str, work: Work) -> Result:
     """For commands that only read: they make no home where there is none."""
     is_new = not os.path.exists(os.path.join(options.folder, ledger.FILE))
-    return attempt(options._replace(dry_run=options.dry_run or is_new), name, work)
+    return attempt(options._replace(dry_run=options.dry_run or is_new, only_looking=True), name, work)
 
 
 def assignments(pairs: list[str] | None) -> list[tuple[str, str]]:

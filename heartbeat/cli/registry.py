@@ -23,7 +23,7 @@ _COMMON: dict[str, tuple[Any, str | None, str]] = {
     "home": (str | None, "DIR", "The home folder (HEARTBEAT_HOME; default ~/.heartbeat)."),
     "now": (str | None, "TIME", "The clock (HEARTBEAT_NOW)."),
     "seed": (int | None, "N", "Repeatable dice (HEARTBEAT_SEED)."),
-    "person": (str, "NAME", "One of the further recipients."),
+    "person": (str, "NAME", "One of the further recipients (HEARTBEAT_PERSON)."),
     "dry_run": (bool, None, "Show what would happen; change and deliver nothing."),
     "json": (bool, None, "Print one JSON object."),
     "force": (bool, None, "Skip the dice, quiet, idle, cap, cooldown and a waiting beat."),
@@ -54,7 +54,7 @@ class Command(NamedTuple):
     def add_to(self, app: typer.Typer) -> None:
         def callback(context: typer.Context, **given: Any) -> None:
             if not context.invoked_subcommand:
-                raise Finished(self._run(Options(**{name: given.pop(name) for name in _COMMON}), given))
+                raise Finished(self._run(Options(**{name: given.pop(name) for name in _COMMON}).for_caller(), given))
 
         context, *_ = inspect.signature(callback).parameters.values()
         _, *own = inspect.signature(self.function).parameters.values()

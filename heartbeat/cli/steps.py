@@ -114,12 +114,10 @@ def screen(
     ] = None,
 ) -> Result | int:
     """Screen a model's reply on stdin: print what to deliver, or hold."""
-    from heartbeat.compose.screening import screen_alone
+    from heartbeat.compose.replies import screen_alone
 
     reply = standard_input(MAX_INPUT)
     result = look(options, "screen", lambda home: screen_alone(home, reply, reply_to))
-    if result.home:
-        result.home.shown.clear()  # Its output is piped into a chat.
     if isinstance(hold := result.outcome, Hold) and not options.json:
         if sys.stderr.isatty():
             print(f"HOLD {hold.reason}: {hold.sentence}", file=sys.stderr)

@@ -16,6 +16,7 @@ from heartbeat.language.tact import Company
 from heartbeat.outside.items import Item
 from heartbeat.policy.gates import PRESSING, Situation
 from heartbeat.policy.posture import sampling
+from heartbeat.store.agenda import mark_used
 from heartbeat.store.home import Home
 
 TRIES = 2
@@ -68,15 +69,20 @@ def _small_talk(home: Home, now: Situation, subject: Subject, mode: str, company
         with suppress(Hold):
             text = check_reply(home, offline.item_text(home.settings.language, subject, item), company)
             return Draft(text, uses_up=item.keys)
+    if subject.kind == "news":
+        mark_used(home.ledger, subject.facts["uses_up"])
+        raise Hold("no_topic", "the screen held the day's headline, which will not be picked again")
     return Draft(check_supplied(home, offline.opener(home, subject, company.recent)))
 
 
 def _concern(home: Home, now: Situation, subject: Subject, mode: str, company: Company) -> Draft:
     facts, language = subject.facts, home.settings.language
     plain = offline.concern_text(language, subject)
+    # A link's own "token=" is how it works; only a key or a login in it is a credential.
+    link = facts["url"].replace("=", " ")
     try:
         # First, so that a credential reaches neither the model nor a card.
-        for text in (plain, offline.joined(language, facts["title"], facts["action"])):
+        for text in (plain, offline.joined(language, facts["title"], facts["action"]), f"{plain} {link}"):
             check_supplied(home, text)
     except Hold as hold:
         keep_held(home, plain, hold)

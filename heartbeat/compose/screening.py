@@ -1,19 +1,16 @@
 """The screen, given what a home knows: its secrets, the hour, the posture and what was said lately."""
 
 from heartbeat.core.clock import DAY, WEEK
-from heartbeat.core.outcome import Go, Hold
+from heartbeat.core.outcome import Hold
 from heartbeat.language.credentials import mask_credentials
-from heartbeat.language.phrases import wording
 from heartbeat.language.screen import Prompt, screen_reply, screen_supplied
-from heartbeat.language.signals import read_signal
 from heartbeat.language.tact import Company
-from heartbeat.language.text import has_chinese
+from heartbeat.language.text import without_surrogates
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import intensity_cap
 from heartbeat.policy.retention import HELD_DRAFTS
 from heartbeat.store import words
 from heartbeat.store.home import Home
-from heartbeat.store.situation import situation
 
 LONGEST_KEPT = 2000
 
@@ -35,28 +32,8 @@ def check_reply(home: Home, reply: str, company: Company, prompt: Prompt | None 
 
 def keep_held(home: Home, text: str, hold: Hold) -> None:
     """For `why` to show. The events log gets only the reason, since a draft may quote the user."""
-    kept = mask_credentials(home.masked(text[: 4 * LONGEST_KEPT].encode(errors="replace").decode()))[:LONGEST_KEPT]
+    kept = mask_credentials(home.masked(without_surrogates(text[: 4 * LONGEST_KEPT])))[:LONGEST_KEPT]
     home.show("held draft", f"{kept} ({hold.sentence})")
     with home.ledger.transaction():
         home.ledger.put("held", (home.now, hold.sentence, kept))
         home.ledger.tidy_by(home.now + HELD_DRAFTS)
-
-
-def screen_alone(home: Home, reply: str, reply_to: str | None) -> Go:
-    """The `screen` command."""
-    now = situation(home)
-    if reply_to is None:
-        text = check_reply(home, reply, company_of(home, now))
-        return Go(text, text=text)
-    signal = read_signal(reply_to)
-    is_low = signal.name in ("low", "risk")
-    if is_low:
-        now = now._replace(state=now.state._replace(low_at=home.now, low_intensity=signal.intensity))
-    try:
-        text = check_reply(home, reply, company_of(home, now)._replace(user_words=reply_to))
-    except Hold as hold:
-        home.event("note", hold.reason, f"a reply was held: {hold.sentence}; an acknowledgement took its place")
-        language = "zh" if has_chinese(reply_to) else home.settings.language
-        text = wording(language, "acknowledgement_low" if is_low else "acknowledgement")
-        return Go(text, text=text, replaced=hold.reason, detail=hold.sentence)
-    return Go(text, text=text)

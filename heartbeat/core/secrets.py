@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 MASK = "***"
+# Words joined by hyphens are a name; a long run with a digit or with capitals inside it is a code.
+_CODE = r"(?=[a-zA-Z\d]{10})[a-zA-Z]*\d|(?:[A-Z][a-z]{0,2}){3}|(?:-[a-f\d]{4}){2}-|(?i:secret|token)"
 _SECRET_WORDS = ("key", "token", "secret", "pass", "auth", "cookie", "hook", "sign")
 
 
@@ -20,7 +22,7 @@ def secrets_in_url(url: str) -> list[str]:
     for name, _, value in (pair.partition("=") for pair in query.split("&")):
         if sounds_secret(name) or len(value) >= 16:
             found.append(value)
-    return found + [segment for segment in segments if len(segment) >= 16 and re.search(r"[\dA-Z]", segment)]
+    return found + [segment for segment in segments if len(segment) >= 16 and re.search(_CODE, segment)]
 
 
 def mask(text: str, secrets: Iterable[str]) -> str:

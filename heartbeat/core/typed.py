@@ -17,7 +17,7 @@ _UNITS = {
     **dict.fromkeys(("mo", "month", "months", "个月", "個月"), 30 * DAY),
     **dict.fromkeys(("y", "year", "years", "年"), 365 * DAY),
 }
-_DAYS_AHEAD = {"today": 0, "tomorrow": 1, "yesterday": -1, "今天": 0, "明天": 1, "后天": 2, "昨天": -1}
+DAYS_AHEAD = {"today": 0, "tomorrow": 1, "yesterday": -1, "今天": 0, "明天": 1, "后天": 2, "昨天": -1}
 
 
 def plain(text: str) -> str:
@@ -95,11 +95,16 @@ def parse_time(text: str, zone: tzinfo, now: float | None = None) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
 
 
+def from_epoch(number: float) -> float | None:
+    """Seconds or milliseconds, told apart by their size."""
+    return number if 1e8 < number < 1e10 else number / 1000 if 1e11 < number < 1e13 else None
+
+
 def _loose_time(text: str, now: datetime | None) -> datetime:
     words = plain(text[:100])
     if now and (later := re.fullmatch(r"(?:in |\+)(.+)|(.+?)[以之]?后", words)):
         return datetime.fromtimestamp(now.timestamp() + parse_duration(later[1] or later[2]), now.tzinfo)
-    for word, ahead in _DAYS_AHEAD.items():
+    for word, ahead in DAYS_AHEAD.items():
         if now and word in words:
             words = words.replace(word, f" {now.date() + timedelta(days=ahead)} ")
     words = re.sub(r"(\d{4})\s*年\s*(\d+)\s*月\s*(\d+)\s*[日号號]", r"\1-\2-\3 ", words)

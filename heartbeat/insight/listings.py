@@ -24,7 +24,7 @@ def concerns(home: Home, closed: bool) -> Go:
     listed = sorted(agenda.concerns(home.ledger, "1" if closed else "state = 'open'"), key=priority)
     found = [_concern(home, concern) for concern in listed]
     rows = [
-        (one.key, one.kind, _standing(home, one), f"{shown['title']} {_amount(one)}")
+        (one.key, one.kind, _standing(home, one), f"{shown['title']} {money(one.amount, one.currency)}")
         for one, shown in zip(listed, found, strict=True)
     ]
     return Go(columns(rows) or "No concern is open.", concerns=found)
@@ -73,7 +73,3 @@ def _standing(home: Home, concern: Concern) -> str:
     if concern.next_at is None:
         return "said"
     return "waiting" if concern.next_at <= home.now else f"at {clock.short_time(concern.next_at, home.now, home.zone)}"
-
-
-def _amount(concern: Concern) -> str:
-    return "" if concern.amount is None else money(concern.amount, concern.currency)

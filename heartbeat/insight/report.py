@@ -12,7 +12,7 @@ from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.timing import base_probability
 from heartbeat.steps.chain import is_tick
 from heartbeat.steps.odds import answer_rate
-from heartbeat.store import agenda
+from heartbeat.store import agenda, words
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
 from heartbeat.store.sent_lines import SentLine
@@ -51,7 +51,7 @@ def gather(home: Home, month: str) -> dict[str, Any]:
 
 def _answers(home: Home, sent: Sent) -> dict[str, Any]:
     """A message counts toward the rate once it could have been answered, and only if replies were being heard."""
-    heard_since = home.ledger.value("SELECT min(at) FROM activity") or clock.FOREVER
+    heard_since = words.first_heard(home.ledger)
     known = [one for _, one in sent if one]
     settled = sum(one.answered or heard_since <= one.at <= home.now - ANSWER_WINDOW for one in known)
     answered = sum(one.answered for one in known)

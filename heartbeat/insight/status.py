@@ -37,7 +37,7 @@ def status(home: Home) -> Go:
     last = next(iter(messages.latest(home.ledger, home.now + DAY)), None)
     left = max(0, limits.daily_cap - now.sent_today)
     calls = state.model_calls if state.model_day == clock.day_start(home.now, home.zone) else 0
-    waiting = home.ledger.value("SELECT count(*) FROM concerns WHERE state = 'open' AND next_at <= ?", home.now)
+    waiting = len(agenda.waiting_concerns(home.ledger, home.now))
     next_time = "now" if next_at == home.now else next_at and clock.short_time(next_at, home.now, home.zone)
     rows = {
         "state": found["state"] + (f"; holding ({hold.reason}): {hold.sentence}" if hold else ""),
@@ -48,7 +48,7 @@ def status(home: Home) -> Go:
         "last message": f"{_ago(home, last.at)}, {last.major} / {last.sub}" if last else _ago(home, now.last_sent),
         "next possible": next_time or "not until something changes",
         "pending question": found["pendingQuestion"],
-        "concerns": "; ".join(filter(None, (waiting and f"{waiting} waiting", state.concern_trouble))),
+        "concerns": "; ".join(filter(None, (f"{waiting} waiting" if waiting else "", state.concern_trouble))),
         "channel": home.settings.channel.type + _channel_trouble(home),
     }
     fields = {
@@ -98,7 +98,9 @@ def _next_possible(now: Situation, mode: str) -> float | None:
     """When small talk could next go out, if the user does not write meanwhile."""
     zone = now.settings.timezone
     tomorrow = clock.day_start(now.now, zone, 1)
-    for _ in range(MOST_HOPS if now.settings.modes[mode].coefficient * now.settings.timing.coefficient else 0):
+    if not now.settings.modes[mode].coefficient or not now.settings.timing.coefficient:
+        return None
+    for _ in range(MOST_HOPS):
         ends = [hold.until or FOREVER for hold in gates.holds(now)]
         if not base_probability(now.settings.modes[mode], clock.minute_of_day(clock.local(now.now, zone))):
             ends.append(clock.slot_start(now.now, zone) + SLOT)

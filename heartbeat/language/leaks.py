@@ -16,7 +16,8 @@ _SHAPES = {
     "tool markup": (
         r"<\||\|>|<｜|\[/?(?:TOOL_\w{1,20}|INST|SYS\w{0,10})\]|<<SYS>>|✿[A-Z]{2,10}✿|\bto=(?:functions|browser)\.",
         r"</[A-Za-z][\w:.-]{0,30}>|<[a-z]{1,20}[_:=][\w:.-]{1,40}[ >/]",
-        r"<(?:!DOCTYPE|!doctype|html|think|thinking|br|script|img|invoke|tool|function|a href)\b",
+        r"<(?:!DOCTYPE|!doctype|html|think|thinking|script|img|invoke|tool|function|a href)\b",
+        r"(?<! )<br\b|<br ?/?>(?! [a-z])",
         r"(?m:^ ?(?:Action(?: Input)?|Observation|Thought|Final Answer|assistant|system|user|Assistant|Human|MEDIA):)",
         r"[{,] ?\"[^\"\n]{1,40}\" ?: ?[\"{\[\dtfn]|\{'\w{1,30}': |```",
         r"\[\[reply_to|\[CQ:|\[(?i:tool[ _](?:call|use|result)|calling)",

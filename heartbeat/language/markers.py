@@ -11,7 +11,8 @@ _JOIN = r"(?:\\?[_＿]){1,2}"
 _MARKER = re.compile(
     rf"(?i:heartbeat{_JOIN}ok|idle{_JOIN}mark|no{_JOIN}reply(?!@)|(?:announce|reply){_JOIN}skip"
     r"|[\[【<] ?silen(?:t|ce) ?\\?(?:[\]】>]|$)|\bsilent[\]】])"
-    r"|HEARTBEAT[ -]?OK|IDLE[ -]?MARK|NO[ -]?REPLY(?!@| [A-Z])|\[SILENT|\b[A-Z]{4,12}_OK\b"
+    r"|HEARTBEAT[ -]?OK|IDLE[ -]?MARK|NO[ -]?REPLY(?!@| [A-Z])|\[SILENT"
+    r"|\b(?:HEART|HB|STATUS|CHECK|PROACTIVE)[A-Z]{0,6}_OK\b"
     r"|[\[【](?:静默|靜默|沉默|[无無不]回[复覆復])[\]】]|心跳_OK",
     re.ASCII,
 )
@@ -50,7 +51,7 @@ def _is_only_marker(line: str, alone: bool) -> bool:
     if len(line) > 400:
         return False
     letters = _letters(line)
-    if letters and not re.sub("|".join(_NAMES), "", letters):
+    if re.fullmatch(r"\W*[A-Z]{4,12}_OK\W*", line) or (letters and not re.sub("|".join(_NAMES), "", letters)):
         return True
     wrapped = line.strip()[:1] in "[【(*<"
     return bool(letters) and (alone or wrapped) and bool(_PHRASES.find("translated_marker", letters))

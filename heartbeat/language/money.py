@@ -19,7 +19,9 @@ _SYMBOLS = {
 }
 
 
-def money(minor_units: int, currency: str) -> str:
+def money(minor_units: int | None, currency: str) -> str:
+    if minor_units is None:
+        return ""
     decimals = _DECIMALS.get(currency, 2)
     whole, fraction = divmod(abs(minor_units), 10**decimals)
     number = f"{whole:,}.{fraction:0{decimals}}" if decimals else f"{whole:,}"

@@ -35,7 +35,7 @@ def content(text: str) -> frozenset[str]:
     pattern, same = _synonyms()
     folded = pattern.sub(lambda word: same[word[0]], folded)
     negated = {_NOT} if _PHRASES.find("negation", folded) else set()
-    found = _TOKEN.findall(with_digits(_PHRASES.without("negation", folded, " ")))
+    found = _TOKEN.findall(with_digits(_PHRASES.without("negation", folded, " ")).replace(":", "."))
     return frozenset({_stem(token) for token in found if token not in _stop_words()} | negated)
 
 

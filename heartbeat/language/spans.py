@@ -31,7 +31,15 @@ _ROUGHLY = {
 
 def quiet_until(text: str, said: datetime) -> float | None:
     """The time that the words name, FOREVER if they mean for good, and None if they do not say."""
-    words = with_digits(own_words(text))
+    clauses = re.split(r"[,;!?。\n]|\.(?!\d)", own_words(text))
+    asking = [clause for clause in clauses if PHRASES.find("leave_alone", clause)] or clauses
+    # Elsewhere a time is usually the reason ("I have had 3 days of this"), unless it is put as an end.
+    ending = [clause for clause in clauses if PHRASES.find("names_an_end", clause)]
+    return _time_named(", ".join(asking), said) or _time_named(", ".join(ending), said)
+
+
+def _time_named(words: str, said: datetime) -> float | None:
+    words = with_digits(words)
     for rough, exact in _ROUGHLY.items():
         words = re.sub(rough, exact, words)
     midnight = said.replace(hour=0, minute=0, second=0, microsecond=0)
@@ -41,8 +49,11 @@ def quiet_until(text: str, said: datetime) -> float | None:
     if day:
         ends_before = re.search(r"\b(?:until|till?|before)\b|前|到|再(?:说|聊|找)", words)
         return (day + timedelta(hours=6 if ends_before else 30)).timestamp()
-    if (length := re.search(_LENGTH, words)) and float(length[1]) < 1000 and length[2] not in ("years", "year", "年"):
-        return said.timestamp() + parse_duration(f"{min(float(length[1]), 120)}{length[2].replace('个星期', '周')}")
+    if length := re.search(_LENGTH, words):
+        try:
+            return said.timestamp() + parse_duration(length[1] + length[2].replace("个星期", "周"))
+        except ValueError:  # Over ten years.
+            return FOREVER
     if PHRASES.find("for_good", words):
         return FOREVER
     ends = {
@@ -76,7 +87,7 @@ def _clock_named(words: str, said: datetime, day: datetime | None) -> datetime |
     if hour > 24 or minute > 59:
         return None
     half = named[3] or ("pm" if re.search("下午|晚|tonight", words) else "")
-    hours = [hour] if hour > 12 else [hour % 12 + 12 * (half == "pm")] if half else [hour % 12, hour % 12 + 12]
+    hours = [hour] if hour > 12 else {"am": [hour % 12], "pm": [hour % 12 + 12]}.get(half, [hour % 12, hour % 12 + 12])
     start = day or said.replace(hour=0, minute=0, second=0, microsecond=0)
     times = (start + timedelta(days=ahead, hours=option, minutes=minute) for ahead in (0, 1) for option in hours)
     return next(at for at in times if at > said)

@@ -16,6 +16,11 @@ def has_chinese(text: str) -> bool:
     return not text.isascii() and bool(_HAN.search(text))
 
 
+def without_surrogates(text: str) -> str:
+    """JSON and the command line can hold halves of characters, which no file or ledger takes."""
+    return text.encode(errors="replace").decode()
+
+
 def normal(text: str) -> str:
     """Full-width forms as ASCII, and nothing invisible."""
     return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
@@ -23,7 +28,7 @@ def normal(text: str) -> str:
 
 def fold(text: str) -> str:
     """Normal, in lower case and simplified characters, with no apostrophes and with single spaces."""
-    text = normal(text.encode(errors="replace").decode()).replace("\0", " ")
+    text = normal(without_surrogates(text)).replace("\0", " ")
     if has_chinese(text):
         text = _converter().convert(text)
     return re.sub(r"[^\S\n]+", " ", text.lower().translate(_VARIANTS)).strip()

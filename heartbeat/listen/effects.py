@@ -160,6 +160,8 @@ def _answer(home: Home, turn: Turn, signal: Signal) -> None:
         return
     is_prompt = not question.replies_seen and turn.at - question.asked_at <= ANSWER_WINDOW and signal.name == "none"
     answered = signal.name != "leave_alone" and questions.is_answer(home, question, turn.text, is_prompt)
+    if any(says(key, turn.text) for key in ("refusing", "dislike", "objection")):
+        question = question._replace(times=2)  # As if it had had its second asking.
     home.ledger.put(
         "questions",
         question._replace(replies_seen=question.replies_seen + 1, answered_at=turn.at if answered else None),

@@ -7,6 +7,7 @@ from heartbeat.core.clock import DAY, FOREVER
 from heartbeat.core.values import Turn
 from heartbeat.language.credentials import generalise
 from heartbeat.language.signals import suggests_risk
+from heartbeat.language.text import without_surrogates
 from heartbeat.policy import habits
 from heartbeat.policy.retention import RAW_WORDS
 from heartbeat.store import messages, words
@@ -45,8 +46,6 @@ def take_in(home: Home, turns: Iterable[Turn], max_chars: float = FOREVER) -> No
 
 
 def _keep(home: Home, turn: Turn) -> None:
-    text = (
-        turn.text[: KEPT_OF_ASSISTANT if turn.role == "assistant" else KEPT_OF_USER].encode(errors="replace").decode()
-    )
+    text = without_surrogates(turn.text[: KEPT_OF_ASSISTANT if turn.role == "assistant" else KEPT_OF_USER])
     if words.add(home.ledger, turn._replace(text=text if turn.role == "button" else generalise(home.masked(text)))):
         home.ledger.tidy_by(turn.at + RAW_WORDS)

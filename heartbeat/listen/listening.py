@@ -14,10 +14,10 @@ from heartbeat.store.home import Home
 
 def listen(home: Home) -> Failure | None:
     """Reads every source, even after one has failed, and returns the first failure."""
-    failures = []
+    failures: list[Failure] = []
     for source in home.settings.sources if home.settings.enabled else ():
         try:
-            _read(home, source)
+            _read(home, source, failures)
         except Failure as failure:
             failures.append(failure)
     if words.any_new(home.ledger):
@@ -29,13 +29,13 @@ def listen(home: Home) -> Failure | None:
     return next(iter(failures), None)
 
 
-def _read(home: Home, source: Service) -> None:
+def _read(home: Home, source: Service, failures: list[Failure]) -> None:
     # Pointing a source at another place or person starts it afresh.
     identity = (source.path, source.agent, source.command, source.topic, source.chat_id, source.token, source.sender)
     shelf = f"{source.type} {zlib.crc32(repr(identity).encode()):x}"
     before = home.ledger.notes(shelf)
     cursors = dict(before)
-    turns = _of_the_recipient(source, _guarded(home, source, cursors), cursors)
+    turns = _of_the_recipient(source, _guarded(home, source, cursors, failures), cursors)
     # The slow part of a source comes before its first turn, so the ledger is not locked meanwhile.
     first = list(itertools.islice(turns, 1))
     if not first and cursors == before:
@@ -48,15 +48,17 @@ def _read(home: Home, source: Service) -> None:
             home.ledger.note(shelf, name, cursors.get(name))
 
 
-def _guarded(home: Home, source: Service, cursors: dict[str, str]) -> Iterator[Turn]:
+def _guarded(home: Home, source: Service, cursors: dict[str, str], failures: list[Failure]) -> Iterator[Turn]:
+    """A failure only ends the turns: what was read before it still counts, words of risk above all."""
     try:
         yield from import_module(f"heartbeat.listen.sources.{source.type}").read(home, source, cursors)
+    except Failure as failure:
+        failures.append(failure)
     except OSError as error:
-        raise Failure("source", f"{error.filename or source.type} cannot be read: {error.strerror}") from None
+        failures.append(Failure("source", f"{error.filename or source.type} cannot be read: {error.strerror}"))
     except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise Failure(
-            "source", f"the {source.type} source gave data in a shape that is not known ({type(error).__name__})"
-        ) from None
+        shape = f"a shape that is not known ({type(error).__name__})"
+        failures.append(Failure("source", f"the {source.type} source gave data in {shape}"))
 
 
 def _of_the_recipient(source: Service, turns: Iterable[Turn], cursors: dict[str, str]) -> Iterator[Turn]:

@@ -10,7 +10,7 @@ from heartbeat.core.values import Turn
 from heartbeat.language.credentials import generalise
 from heartbeat.language.phrases import WORD_EDGE, Phrases, table
 from heartbeat.language.similarity import is_near_copy, topic_words
-from heartbeat.language.text import fold
+from heartbeat.language.text import fold, without_surrogates
 from heartbeat.policy import retention
 from heartbeat.policy.questions import Question
 from heartbeat.store.home import Home
@@ -117,6 +117,6 @@ def _blank_copies(home: Home, gists: set[str]) -> None:
 
 
 def _memory(home: Home, page: str, text: str, source: str, at: float, private: bool) -> Memory:
-    general = " ".join(generalise(home.masked(text.encode(errors="replace").decode())).split())[:LONGEST].strip()
+    general = " ".join(generalise(home.masked(without_surrogates(text))).split())[:LONGEST].strip()
     private = private or bool(_PHRASES.find("sensitive", fold(general)))
     return Memory(page, general, source, str(clock.local(at, home.zone).date()), private=private)

@@ -13,6 +13,7 @@ RETURNING = ("approval", "payment", "stalled")
 SHORT_LIVED = ("completed", "change", "in_progress", "suggestion", "conversation")
 SHORT_LIFE = 2 * DAY
 MOST_TIMES = 3
+_PROGRESS = ("state", "added_at", "next_at", "said_times", "said_at")
 
 
 class Concern(NamedTuple):
@@ -49,15 +50,19 @@ def priority(concern: Concern) -> tuple[bool, int, float, float]:
 
 def merge(old: Concern | None, new: Concern, first_at: float, now: float, afresh: bool = False) -> Concern:
     """The stored concern after `new` is handed in. Only another kind or time, or a return after closing, is news."""
-    if old and not afresh and (old.kind, old.due, old.every) == (new.kind, new.due, new.every):
-        back = old.state == "gone" or (
-            not new.source and old.state != "open" and (old.state == "done" or not old.said_times)
-        )
-        if not back:
-            kept = old._replace(**{name: getattr(new, name) for name in Concern._fields[:13]})
-            return kept._replace(ends_at=_end(kept))
+    is_same = old and (old.kind, old.due, old.every) == (new.kind, new.due, new.every)
+    if old and is_same and not afresh and not _has_returned(old, new):
+        kept = new._replace(**{name: getattr(old, name) for name in _PROGRESS})
+        return kept._replace(ends_at=_end(kept))
     fresh = new._replace(added_at=now, next_at=first_at)
     return fresh._replace(ends_at=_end(fresh))
+
+
+def _has_returned(old: Concern, new: Concern) -> bool:
+    """A command lists its closed concerns on every tick; adding one by hand again is meant."""
+    if new.source or old.state in ("open", "gone"):
+        return old.state == "gone"
+    return old.state == "done" or not old.said_times
 
 
 def _end(concern: Concern) -> float | None:

@@ -10,9 +10,11 @@ from heartbeat.core.clock import DAY
 
 HOURS_HALF_LIFE = 7 * DAY
 LATELY_HALF_LIFE = DAY
-PRIOR_VISITS = 8
-PRIOR_FOR_KIND_OF_DAY = 30
-SPREAD_HOURS = 1.3
+PRIOR_VISITS = 5
+PRIOR_FOR_KIND_OF_DAY = 50
+SPREAD_HOURS = 1.6
+CENTRE_HOURS = 0.4  # early in the answer window: someone who has not come yet is all the likelier to
+NEAR_HOURS = range(-3, 5)
 
 
 class Habits(NamedTuple):
@@ -46,18 +48,20 @@ def add_visit(habits: Habits | None, moment: datetime) -> Habits:
 
 
 def presence(habits: Habits, weekend: bool) -> list[float]:
-    """For each half hour: how much likelier than on average they are to write in the two hours that follow."""
+    """For each half hour: how much likelier than on average they are to write soon after it."""
     like_today = habits.hours[24:] if weekend else habits.hours[:24]
     # This kind of day, shrunk toward any day, which is shrunk toward no pattern at all.
     any_day = [(habits.hours[hour] + habits.hours[hour + 24] + PRIOR_VISITS / 24) for hour in range(24)]
     prior, total = PRIOR_FOR_KIND_OF_DAY / sum(any_day), sum(like_today) + PRIOR_FOR_KIND_OF_DAY
-    shares = [24 * (count + prior * overall) / total for count, overall in zip(like_today, any_day, strict=True)] * 3
-    return [sum(map(mul, kernel, shares[hour + 22 : hour + 29])) for hour in range(24) for kernel in _KERNELS]
+    shares = [24 * (count + prior * overall) / total for count, overall in zip(like_today, any_day, strict=True)]
+    near = [[shares[(hour + offset) % 24] for offset in NEAR_HOURS] for hour in range(24)]
+    return [sum(map(mul, kernel, hours)) for hours in near for kernel in _KERNELS]
 
 
 def _kernel(minute: int) -> list[float]:
-    """Weights for the seven hours from two before a tick's own, centred an hour after the tick."""
-    weights = [math.exp(-0.5 * ((hour + 0.5 - minute / 60 - 1) / SPREAD_HOURS) ** 2) for hour in range(-2, 5)]
+    """How much each of the hours near a tick at this minute counts."""
+    distances = (offset + 0.5 - minute / 60 - CENTRE_HOURS for offset in NEAR_HOURS)
+    weights = [math.exp(-0.5 * (distance / SPREAD_HOURS) ** 2) for distance in distances]
     return [weight / sum(weights) for weight in weights]
 
 

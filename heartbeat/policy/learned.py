@@ -10,17 +10,17 @@ from heartbeat.policy.posture import IGNORED_TO_HUSH
 from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.settings.schema import Mode, Settings
 
-BAR = 0.58
-STEEPNESS = 25
+BAR = 0.48
+STEEPNESS = 40
 MOST = 10.0
 EXPLORE = 0.03
 USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coefficient lowers the bar
-TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.1, 0.7, 1.3
+TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.1, 1.3, 2.2
 SOON_SLOTS = 4
 TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.2
 STEP = 0.02
 USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
-WELCOME_FROM, WELCOME_AT = 0.55, 0.7
+WELCOME_FROM, WELCOME_AT = 0.5, 0.65
 
 
 class Slot(NamedTuple):
@@ -45,7 +45,9 @@ def learned_factor(now: Situation, mode: Mode, answers: float) -> tuple[float, s
     slot = _slots(known, mode, now.settings.limits.active_hours, moment.weekday())[minute_of_day(moment) // 30]
     lately, usual = habits.visits_a_day(known, now.now)
     # Each message spent or ignored raises the bar, which keeps the budget for better slots.
-    restraint = (1 + STEP * (now.sent_today + min(now.ignored, 5))) / (1 if now.ignored >= IGNORED_TO_HUSH else table)
+    restraint = 1 + STEP * (now.sent_today + min(now.ignored, 5))
+    if now.ignored < IGNORED_TO_HUSH:
+        restraint /= table  # A hush that was asked for, or pinned, counts in full.
     factor = _factor(slot, _activity(lately, usual) * _generosity(now.settings, mode) / restraint, answers, table)
     return table ** (1 - trust) * factor**trust, _in_words(slot, lately / usual, answers, now.ignored)
 
@@ -80,7 +82,7 @@ def _factor(slot: Slot, drive: float, answers: float, table: float) -> float:
     merit = drive * slot.of_best**BEST_WEIGHT * slot.of_soon**SOON_WEIGHT
     # Someone who answers most messages gets the whole table, in the hours that they keep.
     welcome = min(1, max(0, (answers - WELCOME_FROM) / (WELCOME_AT - WELCOME_FROM)))
-    floor = max(EXPLORE * slot.of_best**4, table * welcome * min(1, slot.presence) ** 2)
+    floor = max(EXPLORE * slot.of_best**4, table * welcome * min(1, slot.presence))
     return float(max(floor, min(MOST, min(2, merit / BAR) ** STEEPNESS)))
 
 

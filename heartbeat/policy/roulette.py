@@ -8,7 +8,8 @@ from heartbeat.core.clock import DAY
 from heartbeat.settings.schema import Major
 
 MUTED_AT = -4
-PRIOR_MESSAGES = 4
+PRIOR_MESSAGES = 3
+MAJOR_EMPHASIS = 1.5  # Chance answers flatten the rates, since a user who is around answers anything.
 RECENT_USE = 3 * DAY
 
 Pair = tuple[str, str]
@@ -47,7 +48,9 @@ def learn(records: list[Record], now: float) -> Leanings:
     for pair, at in last_used.items():
         subs[pair] *= 0.4 + 0.6 * min(1, max(0, now - at) / RECENT_USE)
     return Leanings(
-        {key[0]: value for key, value in majors.items()}, subs, {key[0]: value for key, value in styles.items()}
+        {key[0]: value**MAJOR_EMPHASIS for key, value in majors.items()},
+        subs,
+        {key[0]: value for key, value in styles.items()},
     )
 
 

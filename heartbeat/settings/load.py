@@ -16,6 +16,7 @@ from heartbeat.settings.validate import validate
 FILE = "heartbeat.toml"
 MAX_DEPTH = 12
 MOST_DOTS = 2000
+_OFF = ("off", "0", "false", "no")
 _INHERITED = ("language", "timezone", "limits", "timing", "modes", "style", "models", "topics")
 _MERGED_BY_KEY = ("limits", "timing", "style", "concerns", "questions", "news", "safety", "screen", "logs", "host")
 
@@ -33,7 +34,8 @@ def person_folder(root: str, person: str) -> str:
 def load(root: str, person: str = "", text: str | None = None, parent: Document | None = None) -> Settings:
     """`text` stands in for the file, to check an edit; `parent` for the home's own file, which a sweep reads once."""
     folder = person_folder(root, person)
-    variables = read_dotenv(root) | (read_dotenv(folder) if person else {})
+    shared = read_dotenv(root)
+    variables = shared | (read_dotenv(folder) if person else {})
     problems: list[readers.Problem] = []
     given = expand(given_document(root, person, text, parent), variables, problems)
     try:
@@ -44,7 +46,7 @@ def load(root: str, person: str = "", text: str | None = None, parent: Document 
     if problems:
         lines = "".join(f"\n  {'.'.join(path).replace('.[', '[')}: {fix}" for path, fix in problems)
         raise UsageError(f"{os.path.join(folder, FILE)} has {len(problems)} problem{'s' * (len(problems) > 1)}:{lines}")
-    switched_off = plain(os.environ.get("HEARTBEAT", variables.get("HEARTBEAT", ""))) in ("off", "0", "false", "no")
+    switched_off = any(plain(where.get("HEARTBEAT", "")) in _OFF for where in (os.environ, shared, variables))
     return settings._replace(
         enabled=settings.enabled and not switched_off, secrets=secrets_of(settings, variables), variables=variables
     )

@@ -26,9 +26,9 @@ def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
     program, has_people = shlex.join(own_command()), _sweeps(home)
     person = f" --person {shlex.quote(home.options.person)}" * bool(home.options.person)
     own = " && ".join(f"{program} {step}{person}" for step in (STEPS if chain else ["run"]))
-    commands = [own] * (home.settings.channel.type != "console" or not has_people) + [
-        f"{program} run --all"
-    ] * has_people
+    commands = [f"{program} run --all"] if has_people else []
+    if home.settings.channel.type != "console" or not has_people:
+        commands.insert(0, own)
     given = f"export HEARTBEAT_HOME={shlex.quote(home.root)}{_path(home)}"
     jobs = [f"{given}; {{ {one}; }} >/dev/null {_marker(home.options)}".replace("%", r"\%") for one in commands]
     if any(len(os.fsencode(job)) > LONGEST_COMMAND or not job.isprintable() for job in jobs):

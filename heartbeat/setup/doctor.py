@@ -19,7 +19,7 @@ from heartbeat.setup.schedule import ticks
 from heartbeat.steps.chain import is_tick
 from heartbeat.store import event_lines, words
 from heartbeat.store.home import Home
-from heartbeat.store.logs import EVENTS, month_of
+from heartbeat.store.logs import EVENTS, months_between
 
 OK, WARN, FAIL = "ok", "warn", "fail"
 TICK_GRACE = 2 * clock.MINUTE
@@ -79,7 +79,7 @@ def _programs(home: Home) -> Iterator[Finding]:
 
 
 def _cron(home: Home) -> Iterator[Finding]:
-    months = dict.fromkeys(month_of(home.moment - timedelta(days)) for days in (2, 0))
+    months = months_between(home.moment - timedelta(days=2), home.moment)
     events = [event for month in months for event in event_lines.parse(home.logs.read(EVENTS, month))]
     last = max((datetime.fromisoformat(one.time).timestamp() for one in events if is_tick(one.step)), default=0)
     began = max((datetime.fromisoformat(one.time).timestamp() for one in events if one.step == "cron"), default=0)

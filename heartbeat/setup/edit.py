@@ -42,9 +42,10 @@ def change_settings(options: Options, changes: Iterable[Change], starter: str = 
     path = os.path.join(options.folder, FILE)
     old = read_text(path, missing="")
     new = _edited(options, old or starter, changes)
+    heading, problems = _problems(options, new)
     # A broken file may be mended one key at a time.
-    if (problems := _problems(options, new)) and not set(problems[1:]) < set(_problems(options, old)[1:]):
-        raise UsageError("\n".join(["nothing was changed, since then " + problems[0], *problems[1:]]))
+    if heading and not (problems and set(problems) < set(_problems(options, old)[1])):
+        raise UsageError("\n".join([f"nothing was changed, since then {heading}", *problems]))
     if new != old and not options.dry_run:
         if old:
             replace_file(f"{path}.bak", read_text(path, as_is=True))
@@ -52,13 +53,14 @@ def change_settings(options: Options, changes: Iterable[Change], starter: str = 
     return new != old
 
 
-def _problems(options: Options, text: str) -> list[str]:
+def _problems(options: Options, text: str) -> tuple[str, list[str]]:
+    """The complaint's heading, and a line for each problem."""
     try:
         load(options.root, options.person, text)
     except UsageError as error:
         heading, *problems = str(error).split("\n")
-        return [heading, *(problems or [""])]
-    return []
+        return heading, problems
+    return "", []
 
 
 def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:

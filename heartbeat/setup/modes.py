@@ -42,7 +42,8 @@ def _nodes(buckets: Any) -> dict[str, Any]:
     for entry in entries:
         values = [*entry, *entry.values()] if isinstance(entry, dict) else entry
         (time,) = (value for value in values if isinstance(value, str) and set(value) & set(":："))
-        (nodes[time],) = (value for value in values if isinstance(value, int | float))
+        (chance,) = (value for value in values if isinstance(value, int | float))
+        nodes[time] = chance
     if len(nodes) < len(entries):
         raise ValueError
     return nodes

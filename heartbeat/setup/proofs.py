@@ -9,7 +9,7 @@ from heartbeat.language.phrases import wording
 from heartbeat.listen.listening import listen
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.setup.doctor import FAIL, OK, WARN, Finding
-from heartbeat.steps.upkeep import forget_channel_trouble
+from heartbeat.steps.channel_health import forget_trouble
 from heartbeat.store import words
 from heartbeat.store.home import Home
 
@@ -25,7 +25,7 @@ def send_test(home: Home) -> list[Finding]:
     if receipt.status != DELIVERED:
         detail = ": ".join(filter(None, (receipt.status, receipt.detail, receipt.quoted)))
         return [Finding("receipt", FAIL, detail, "mend [channel]")]
-    forget_channel_trouble(home)
+    forget_trouble(home)
     return [
         Finding("receipt", OK, f"delivered by {channel}"),
         Finding("message id", OK if receipt.platform_id else WARN, receipt.platform_id or f"{channel} gave none"),

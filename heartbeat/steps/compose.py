@@ -36,7 +36,7 @@ def compose(home: Home, major: str | None = None, sub: str | None = None) -> Go:
 
 def _write(home: Home, subject: Subject, mode: str, began: float) -> Draft:
     deadline = home.deadline
-    home.deadline = min(deadline, time.monotonic() + (began + home.settings.limits.timeout - home.now) * SHARE)
+    home.deadline = time.monotonic() + home.time_left(began + home.settings.limits.timeout - home.now) * SHARE
     try:
         return write(home, situation(home), subject, mode)
     except Hold as hold:

@@ -49,7 +49,7 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
 def answer_rate(home: Home, now: Situation) -> float:
     from heartbeat.policy.learned import shrunk_rate
 
-    since = max(now.now - ANSWERS_SPAN, home.ledger.value("SELECT min(at) FROM activity") or now.now)
+    since = max(now.now - ANSWERS_SPAN, words.first_heard(home.ledger))
     return shrunk_rate(*messages.answers(home.ledger, since, now.now, ANSWERS_COUNT))
 
 

@@ -17,7 +17,18 @@ def claim(home: Home, subject: Subject, draft: Draft, mode: str, beat: Beat | No
     line, offset = f"{head} {sent_lines.one_line(draft.text)}", home.logs.sent_size(month_of(home.moment))
     owed = Owed(os.urandom(6).hex(), line, offset, beat.roll_line if beat else "", subject, draft)
     began = beat.began if beat else home.now
-    message = Message(owed.id, home.now, began, subject.kind, subject.rank, *subject[1:4], draft.text, "claimed")
+    message = Message(
+        owed.id,
+        home.now,
+        began,
+        subject.kind,
+        subject.rank,
+        subject.major,
+        subject.sub,
+        subject.style,
+        draft.text,
+        "claimed",
+    )
     messages.claim(home.ledger, message, head, owed)
     return owed
 

@@ -31,10 +31,11 @@ def record(
 def _record_other(home: Home, major: str, sub: str, text: str, mode: str | None) -> None:
     from heartbeat.language.credentials import mask_credentials
     from heartbeat.language.screen import MAX_BYTES
+    from heartbeat.language.text import without_surrogates
 
     if not text.strip() or len(text.encode(errors="replace")) > MAX_BYTES:
         raise UsageError("record takes MAJOR SUB TEXT, with a text of at most 64 KB")
-    text = mask_credentials(home.masked(text.strip().encode(errors="replace").decode()))
+    text = mask_credentials(home.masked(without_surrogates(text.strip())))
     with home.ledger.transaction():
         beat = beat_for(home, major, sub)
         if not (beat and beat.subject) and any(_is_same(home, one, major, sub, text) for one in _lately(home)):

@@ -4,25 +4,22 @@ from heartbeat.agenda.pending import pending
 from heartbeat.channels import dispatch
 from heartbeat.compose.composer import may_repeat
 from heartbeat.compose.screening import check_reply, check_supplied, company_of, keep_held
-from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.outcome import Failure, Go, Hold
-from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Beat, Draft, Receipt, Subject
-from heartbeat.language.similarity import is_near_copy
+from heartbeat.core.values import DELIVERED, REFUSED, Beat, Draft, Receipt, Subject
+from heartbeat.language.similarity import topic_words
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
-from heartbeat.steps import outbox
+from heartbeat.steps import channel_health, outbox
 from heartbeat.steps.dedup import check_repeat
 from heartbeat.steps.gate import check_hearing, show_gates
 from heartbeat.steps.handover import beat_at, closing_on_trouble, lost_race
 from heartbeat.steps.odds import current_mode
-from heartbeat.steps.upkeep import channel_fingerprint, forget_channel_trouble, live_beat
+from heartbeat.steps.upkeep import live_beat
 from heartbeat.store import beats, messages
 from heartbeat.store.home import Home
 from heartbeat.store.messages import Owed
 from heartbeat.store.situation import situation
 
-IN_A_ROW = 3
-FIRST_REST, LONGEST_REST = HOUR, 12 * HOUR
 LOCK_PATIENCE = 60
 OWN_TEXT = Subject("text", "manual", "text")
 
@@ -58,10 +55,15 @@ def send(home: Home, text: str | None = None) -> Go:
 def _beat_to_finish(home: Home, text: str) -> Beat | None:
     """`topic && my-writer | heartbeat send -` words the open beat; a beat that is being composed is someone else's."""
     beat = live_beat(home)
-    if beat and beat.draft and beat.subject and beat.subject.kind != "topic":
-        # Another script's text must not pass for a concern or a safety message that is about to go out.
-        return beat if beat.draft.text in text or is_near_copy(beat.draft.text, text) else None
-    return beat if beat and beat.stage != "composing" else None
+    return beat if beat and beat.stage != "composing" and _is_about(beat, text) else None
+
+
+def _is_about(beat: Beat, text: str) -> bool:
+    """Another script's text must not pass for a concern, question or safety message that is about to go out."""
+    if not beat.subject or beat.subject.kind == "topic" or (beat.draft and beat.draft.text in text):
+        return True
+    gist = beat.subject.facts.get("title") or beat.subject.facts.get("question")
+    return bool(gist and (gist in text or topic_words(gist) & topic_words(text)))
 
 
 def _screened(home: Home, subject: Subject, draft: Draft) -> Draft:
@@ -116,30 +118,16 @@ def _take_receipt(home: Home, owed: Owed, receipt: Receipt) -> Failure | None:
         else:
             outbox.settle(home, owed, receipt.status, receipt.platform_id)
         if receipt.status == DELIVERED:
-            forget_channel_trouble(home)
+            channel_health.forget_trouble(home)
         else:
-            _count_trouble(home, receipt._replace(detail=detail))
+            channel_health.count_trouble(home, receipt._replace(detail=detail))
     if home.simulated or not home.options.dry_run:
         home.event("receipt", receipt.status, detail, channel=channel, id=owed.id, message_id=receipt.platform_id)
     if receipt.status == REFUSED:
         return Failure("refused", f"{channel} did not take the message: {detail}", receipt.quoted)
-    if ledger.state.unknowns >= IN_A_ROW:
+    if ledger.state.unknowns >= channel_health.IN_A_ROW:
         return Failure("unknown", f"{channel} has not confirmed the last {ledger.state.unknowns} messages: {detail}")
     return None
-
-
-def _count_trouble(home: Home, receipt: Receipt) -> None:
-    state = home.ledger.state
-    refusals = state.refusals + 1 if receipt.status == REFUSED else 0
-    rest = min(LONGEST_REST, FIRST_REST * 2 ** min(10, refusals - IN_A_ROW)) if refusals >= IN_A_ROW else 0
-    home.ledger.update(
-        refusals=refusals,
-        unknowns=state.unknowns + 1 if receipt.status == UNKNOWN else 0,
-        channel_trouble=receipt.detail,
-        channel_trouble_at=home.now,
-        channel_rests_until=home.now + min(DAY, max(rest, receipt.retry_after)),
-        channel_fingerprint=channel_fingerprint(home),
-    )
 
 
 def _result_line(home: Home, text: str, receipt: Receipt) -> str:

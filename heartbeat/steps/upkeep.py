@@ -1,7 +1,5 @@
 """What every command does first: finish what a dead chain left, and let things expire."""
 
-import zlib
-
 from heartbeat.core.clock import DAY
 from heartbeat.core.values import Beat
 from heartbeat.store import beats
@@ -18,9 +16,14 @@ def catch_up(home: Home) -> None:
     if not home.now < state.tidy_at <= home.now + DAY:
         from heartbeat.steps.expiry import expire
 
+        # Looking at another time must not erase what would have expired by then.
+        if home.options.only_looking and home.fixed_now:
+            home.go_dry()
         expire(home)
-    if (state.refusals or state.unknowns) and state.channel_fingerprint != channel_fingerprint(home):
-        forget_channel_trouble(home)
+    if state.refusals or state.unknowns:
+        from heartbeat.steps.channel_health import forget_trouble_if_changed
+
+        forget_trouble_if_changed(home)
 
 
 def live_beat(home: Home) -> Beat | None:
@@ -30,11 +33,3 @@ def live_beat(home: Home) -> Beat | None:
             home.event("note", "abandoned", "an earlier beat was never finished")
         return None
     return beat
-
-
-def channel_fingerprint(home: Home) -> int:
-    return zlib.crc32(repr(home.settings.channel).encode())
-
-
-def forget_channel_trouble(home: Home) -> None:
-    home.ledger.update(refusals=0, unknowns=0, channel_trouble="", channel_rests_until=0)

@@ -11,6 +11,10 @@ def concerns(ledger: Ledger, where: str = "1", *values: Any) -> list[Concern]:
     return [Concern._make(row) for row in ledger.run(f"SELECT * FROM concerns WHERE {where}", values)]
 
 
+def waiting_concerns(ledger: Ledger, now: float) -> list[Concern]:
+    return concerns(ledger, "state = 'open' AND next_at <= ? AND (ends_at IS NULL OR ends_at > ?)", now, now)
+
+
 def concern(ledger: Ledger, key: str) -> Concern | None:
     return next(iter(concerns(ledger, "key = ?", key)), None)
 
@@ -33,3 +37,8 @@ def last_question(ledger: Ledger, until: float) -> Question | None:
 
 def interests(ledger: Ledger) -> dict[tuple[str, str], int]:
     return {(major, sub): score for major, sub, score in ledger.run("SELECT * FROM interests")}
+
+
+def mark_used(ledger: Ledger, keys: list[str]) -> None:
+    for key in keys:
+        ledger.put("used_items", (key,))

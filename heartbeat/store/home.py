@@ -36,6 +36,7 @@ class Options(NamedTuple):
     dry_run: bool = False
     json: bool = False
     force: bool = False
+    only_looking: bool = False
 
     @property
     def root(self) -> str:
@@ -44,6 +45,10 @@ class Options(NamedTuple):
     @property
     def folder(self) -> str:
         return person_folder(self.root, self.person)
+
+    def for_caller(self) -> "Options":
+        """A command that runs for one person, and calls us back, must not land in the owner's home."""
+        return self if self.person or self.home else self._replace(person=os.environ.get("HEARTBEAT_PERSON", ""))
 
     def check_person(self) -> None:
         if self.person and not os.path.isdir(self.folder):
@@ -93,6 +98,14 @@ class Home:
         if "ledger" in vars(self):
             self.ledger.connection.close()
 
+    def go_dry(self) -> None:
+        """From here on nothing is kept."""
+        if not self.options.dry_run:
+            self.close()
+            self.options, self.logs.keep = self.options._replace(dry_run=True), False
+            for cached in ("ledger", "pages"):
+                vars(self).pop(cached, None)
+
     def dice(self, step: str) -> "Random":
         from random import Random
 
@@ -115,7 +128,7 @@ class Home:
 
     def show(self, name: str, finding: str) -> None:
         """One line of what a dry run tells the person."""
-        if self.options.dry_run:
+        if self.options.dry_run and not self.options.only_looking:
             self.shown.append((name, finding))
 
     def masked(self, text: str) -> str:

@@ -92,6 +92,11 @@ def month_of(moment: datetime) -> str:
     return f"{moment.year}-{moment.month:02}"
 
 
+def months_between(first: datetime, last: datetime) -> list[str]:
+    numbers = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
+    return [f"{number // 12}-{number % 12 + 1:02}" for number in numbers]
+
+
 def _append_line(handle: int, data: bytes) -> None:
     size = os.fstat(handle).st_size
     torn = size and os.pread(handle, 1, size - 1) != b"\n"

@@ -1,9 +1,10 @@
 """Messages that went out, and the outbox of those whose receipt or sent line is still owed."""
 
 import json
+from datetime import tzinfo
 from typing import NamedTuple
 
-from heartbeat.core.clock import DAY
+from heartbeat.core.clock import DAY, day_start
 from heartbeat.core.values import Draft, Message, Subject
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.store.beats import pack
@@ -23,6 +24,10 @@ class Owed(NamedTuple):
 
 def between(ledger: Ledger, start: float, end: float) -> list[Message]:
     return [Message._make(row) for row in ledger.run(f"{_SELECT} WHERE at >= ? AND at < ? ORDER BY at", (start, end))]
+
+
+def on_day_of(ledger: Ledger, at: float, zone: tzinfo) -> list[Message]:
+    return between(ledger, day_start(at, zone), day_start(at, zone, 1))
 
 
 def latest(ledger: Ledger, until: float, count: int = 1) -> list[Message]:

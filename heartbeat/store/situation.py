@@ -1,7 +1,7 @@
 """Gathering what the gates look at, from the ledger and from lines that other scripts added to the sent log."""
 
+import re
 from collections import Counter
-from datetime import timedelta
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY
@@ -10,7 +10,7 @@ from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import HUSHED, infer_posture
 from heartbeat.store import messages, sent_lines, words
 from heartbeat.store.home import Home
-from heartbeat.store.logs import SENT, month_of
+from heartbeat.store.logs import SENT, months_between
 
 
 def situation(home: Home) -> Situation:
@@ -19,9 +19,9 @@ def situation(home: Home) -> Situation:
     since = min(today, now - limits.cooldown * HUSHED.cooldown)
     query = "SELECT at, began, rank, major, sub FROM messages WHERE at BETWEEN ? AND ?"
     sent = ledger.run(query, (since, now + DAY)).fetchall()
-    sent += [(line.at, line.has_time and line.at, "", line.major, line.sub) for line in _others_lines(home, since)]
-    sent_today = [row for row in sent if today <= row[0] < tomorrow]
-    alerts = sum(row[2] in ("alert", "urgent") for row in sent_today)
+    sent += [(one.at, one.at if one.has_time else None, "", one.major, one.sub) for one in _others_lines(home, since)]
+    sent_today = [(rank, pair_key(major, sub)) for at, _, rank, major, sub in sent if today <= at < tomorrow]
+    alerts = sum(rank in ("alert", "urgent") for rank, _ in sent_today)
     last_heard = words.last_heard(ledger, now)
     ignored = messages.ignored_in_a_row(ledger, last_heard, now) if last_heard else 0
     return Situation(
@@ -30,10 +30,10 @@ def situation(home: Home) -> Situation:
         state=ledger.state,
         posture=infer_posture(limits.posture, ledger.state, ignored, now),
         last_heard=last_heard,
-        last_sent=max((row[1] for row in sent if row[1]), default=None),
+        last_sent=max((began for _, began, *_ in sent if began), default=None),
         sent_today=len(sent_today) - alerts,
         alerts_today=alerts,
-        pairs_today=frozenset(pair_key(row[3], row[4]) for row in sent_today),
+        pairs_today=frozenset(pair for _, pair in sent_today),
         ignored=ignored,
     )
 
@@ -46,11 +46,10 @@ def _others_lines(home: Home, since: float) -> list[sent_lines.SentLine]:
     if not home.logs.folder:
         return []
     first = clock.local(since, home.zone)
-    months = {month_of(first + timedelta(days)) for days in (*range(0, int((home.now - since) // DAY), 28), 0)}
-    lines = [line for month in months | {month_of(home.moment)} for line in home.logs.read(SENT, month)]
+    lines = [line for month in months_between(first, home.moment) for line in home.logs.read(SENT, month)]
     # Lines in our own date spelling sort as text, which spares parsing the older ones.
     oldest = f"[{first.date()}"
-    lines = [line for line in lines if line >= oldest or not _in_our_spelling(line)]
+    lines = [line for line in lines if line >= oldest or not re.match(r"\[\d{4}-\d\d-\d\d \d\d:\d\d]", line)]
     if not lines:
         return []
     ours = Counter(head for (head,) in home.ledger.run("SELECT head FROM messages WHERE at >= ?", (since - 3 * DAY,)))
@@ -61,7 +60,3 @@ def _others_lines(home: Home, since: float) -> list[sent_lines.SentLine]:
         elif (parsed := sent_lines.parse(line, home.zone)) and since <= parsed.at <= home.now + DAY:
             found.append(parsed)
     return found
-
-
-def _in_our_spelling(line: str) -> bool:
-    return line[:1] + line[5:9:3] + line[11:15:3] + line[17:18] == "[-- :]"

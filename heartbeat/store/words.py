@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
-from heartbeat.core.clock import DAY, HOUR
+from heartbeat.core.clock import DAY, FOREVER, HOUR
 from heartbeat.core.values import Turn
 from heartbeat.store.ledger import Ledger
 
@@ -14,6 +14,11 @@ NEW, HANDLED, READ = 0, 1, 2
 def last_heard(ledger: Ledger, now: float) -> float | None:
     at: float | None = ledger.value("SELECT max(at) FROM activity WHERE at <= ?", now + DAY)
     return at
+
+
+def first_heard(ledger: Ledger) -> float:
+    """FOREVER if never, so that no message lies after it."""
+    return ledger.value("SELECT min(at) FROM activity") or FOREVER
 
 
 def add_time(ledger: Ledger, at: float) -> bool:

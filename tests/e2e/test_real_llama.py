@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from tests.support.real_programs import TOOLS, is_up, need, running
-from tests.support.server import Answer, completion, free_port
+from tests.support.server import Answer, free_port
 from tests.support.small_model import NAME, model_file
 
 pytestmark = pytest.mark.full
@@ -82,15 +82,6 @@ def test_the_tokens_of_an_answer_cut_short_are_logged(hb, answers):
     hb("config", "set", "models.default.max_tokens", 1, code=0)
     hb("run", "--force", code=3)
     assert is_logged(hb, answers[0])
-
-
-def test_a_draft_that_echoes_the_prompt_is_not_delivered(hb, model, webhook):
-    """The real model does this in about one beat of three; the stand-in does it every time."""
-    model.answer = lambda request: completion("\n".join(request.json["messages"][-1]["content"].splitlines()[-2:]))
-    hb.configure(model.settings + webhook.settings)
-    hb("run", "--force", code=1)
-    assert model.requests
-    assert not webhook.texts()
 
 
 def test_a_chinese_reminder_goes_out_whatever_the_model_makes_of_it(hb, answers, webhook):

@@ -20,8 +20,8 @@ Generated from `--help` by `make docs`. Options go after the command's name.
 | 3 | failure: model, channel, disk or a crash | stderr, and the events log |
 
 With `--json`, the object has `outcome` (`go`, `hold` or `failed`), `reason` and the command's own fields. A hold has
-`until` where that is known. Times are ISO 8601 with an offset. `--now` really is the clock: a later date lets old words
-expire, so add `--dry-run` to look ahead.
+`until` where that is known. Times are ISO 8601 with an offset. For a command that writes, a later `--now` lets old
+words expire, so add `--dry-run` to look ahead.
 
 ## Common options
 """

@@ -42,10 +42,16 @@ def read_files(home: Home, paths: list[str], cursors: dict[str, str], groups: Co
             yield from signed_if(path in groups, _read_file(home, renamed, cursor, {}, may_restart=False))
         if path not in current:
             del cursors[path]
+    troubles = []
     for path, stat in current.items():
         cursor = by_inode.get(stat.st_ino) or known.get(path)
         if path not in known or known[path][:3] != [stat.st_ino, stat.st_size, stat.st_mtime_ns]:
-            yield from signed_if(path in groups, _read_file(home, path, cursor, cursors))
+            try:
+                yield from signed_if(path in groups, _read_file(home, path, cursor, cursors))
+            except (Failure, OSError) as trouble:
+                troubles.append(trouble)
+    if troubles:
+        raise troubles[0]
 
 
 def signed_if(in_a_group: bool, turns: Iterator[Turn]) -> Iterator[Turn]:

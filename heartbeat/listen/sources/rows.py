@@ -8,7 +8,7 @@ from datetime import tzinfo
 from typing import Any
 
 from heartbeat.core.outcome import Failure
-from heartbeat.core.typed import parse_time, plain
+from heartbeat.core.typed import from_epoch, parse_time, plain
 from heartbeat.core.values import Turn
 from heartbeat.store.home import Home
 
@@ -98,8 +98,8 @@ def instant(stamp: Any, zone: tzinfo) -> float:
             raise Unreadable(
                 "with an ambiguous date" if "more than one" in str(error) else "with no readable time"
             ) from None
-    if 1e8 < seconds < 1e10 or 1e11 < seconds < 1e13:
-        return seconds / 1000 if seconds > 1e11 else seconds
+    if at := from_epoch(seconds):
+        return at
     raise Unreadable("with no readable time")
 
 
