@@ -11,7 +11,7 @@ from heartbeat.policy import learned, roulette
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.timing import base_probability
 from heartbeat.steps.chain import is_tick
-from heartbeat.steps.odds import answer_rate
+from heartbeat.steps.odds import recent_answers
 from heartbeat.store import agenda, words
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
@@ -78,7 +78,7 @@ def _curve(home: Home) -> list[dict[str, Any]]:
     settings, now = home.settings, situation(home)
     mode = settings.modes[settings.mode_named("default")]
     is_learned, points = settings.timing.policy == "learned", []
-    factors = learned.typical_factors(now, mode, answer_rate(home, now), WEDNESDAY) if is_learned else [1.0] * 48
+    factors = learned.typical_factors(now, mode, recent_answers(home), WEDNESDAY) if is_learned else [1.0] * 48
     for minute, factor in zip(range(0, 1440, 30), factors, strict=True):
         is_active = clock.in_windows(settings.limits.active_hours, WEDNESDAY, minute + 15)
         tabled = is_active * base_probability(mode, minute) * mode.coefficient * settings.timing.coefficient

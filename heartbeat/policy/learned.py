@@ -6,20 +6,19 @@ from typing import NamedTuple
 from heartbeat.core.clock import DAY, Windows, in_windows, local, minute_of_day
 from heartbeat.policy import habits
 from heartbeat.policy.gates import Situation
-from heartbeat.policy.posture import IGNORED_TO_HUSH
+from heartbeat.policy.posture import IGNORED_TO_HUSH, Answers
 from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.settings.schema import Mode, Settings
 
-BAR = 0.48
+BAR = 0.5
 STEEPNESS = 40
 MOST = 10.0
 EXPLORE = 0.03
 USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coefficient lowers the bar
-TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.1, 1.3, 2.2
+TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.05, 1.3, 2.2
 SOON_SLOTS = 4
-TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.2
+TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.05
 STEP = 0.02
-USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
 WELCOME_FROM, WELCOME_AT = 0.5, 0.65
 
 
@@ -29,11 +28,7 @@ class Slot(NamedTuple):
     of_soon: float  # and of the best in the next two hours, which a message now would cool down
 
 
-def shrunk_rate(answered: int, sent: int) -> float:
-    return (answered + PRIOR_MESSAGES * USUAL_ANSWER_RATE) / (sent + PRIOR_MESSAGES)
-
-
-def learned_factor(now: Situation, mode: Mode, answers: float) -> tuple[float, str]:
+def learned_factor(now: Situation, mode: Mode, answers: Answers) -> tuple[float, str]:
     """The factor, and its reason in words."""
     known, table, moment = (
         habits.loads(now.state.habits),
@@ -52,7 +47,7 @@ def learned_factor(now: Situation, mode: Mode, answers: float) -> tuple[float, s
     return table ** (1 - trust) * factor**trust, _in_words(slot, lately / usual, answers, now.ignored)
 
 
-def typical_factors(now: Situation, mode: Mode, answers: float, weekday: int) -> list[float]:
+def typical_factors(now: Situation, mode: Mode, answers: Answers, weekday: int) -> list[float]:
     """For each half hour of a day on which they are as active as usual, and nothing has been sent yet."""
     known = habits.loads(now.state.habits)
     if not known:
@@ -78,11 +73,11 @@ def _generosity(settings: Settings, mode: Mode) -> float:
     return peak * mode.coefficient * settings.timing.coefficient / USUAL_PEAK
 
 
-def _factor(slot: Slot, drive: float, answers: float, table: float) -> float:
+def _factor(slot: Slot, drive: float, answers: Answers, table: float) -> float:
     merit = drive * slot.of_best**BEST_WEIGHT * slot.of_soon**SOON_WEIGHT
     # Someone who answers most messages gets the whole table, in the hours that they keep.
-    welcome = min(1, max(0, (answers - WELCOME_FROM) / (WELCOME_AT - WELCOME_FROM)))
-    floor = max(EXPLORE * slot.of_best**4, table * welcome * min(1, slot.presence))
+    welcome = min(1, max(0, (answers.eagerness - WELCOME_FROM) / (WELCOME_AT - WELCOME_FROM)))
+    floor = max(EXPLORE * slot.of_best**4, table * welcome * min(1, slot.presence) ** 2)
     return float(max(floor, min(MOST, min(2, merit / BAR) ** STEEPNESS)))
 
 
@@ -107,12 +102,12 @@ def _priors(mode: Mode, active_hours: Windows, weekday: int) -> list[float]:
     ]
 
 
-def _in_words(slot: Slot, trend: float, answers: float, ignored: int) -> str:
+def _in_words(slot: Slot, trend: float, answers: Answers, ignored: int) -> str:
     often = "often" if slot.presence > 1.5 else "seldom" if slot.presence < 0.8 else "sometimes"
     parts = [f"the user is {often} around at this hour"]
     if not 0.7 < trend < 1.3:
         parts.append(f"has written {'more' if trend > 1 else 'less'} than usual lately")
-    parts.append(f"answers about {answers:.0%} of messages")
+    parts.append(f"answers about {answers.rate:.0%} of messages")
     if ignored:
         parts.append(f"left the last {ignored} unanswered")
     return ", ".join(parts) + ("; a better hour is near" if 0 < slot.of_soon < 0.9 else "")

@@ -5,10 +5,29 @@ from typing import NamedTuple
 from heartbeat.core.clock import DAY, HOUR, WEEK, within
 from heartbeat.core.values import State
 
-ANSWER_WINDOW = 2 * HOUR
+ANSWER_WINDOW, PROMPT_ANSWER = 2 * HOUR, HOUR / 2
+USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
 RISK_SPAN = 2 * DAY
 DISTRESS = 0.6
 IGNORED_TO_HUSH = 2
+
+
+class Answers(NamedTuple):
+    sent: int
+    answered: float
+    promptly: float
+
+    @property
+    def rate(self) -> float:
+        return self._shrunk(self.answered)
+
+    @property
+    def eagerness(self) -> float:
+        """Late words count half: the user might have written then anyway."""
+        return self._shrunk((self.answered + self.promptly) / 2)
+
+    def _shrunk(self, count: float) -> float:
+        return (count + PRIOR_MESSAGES * USUAL_ANSWER_RATE) / (self.sent + PRIOR_MESSAGES)
 
 
 class Posture(NamedTuple):

@@ -6,7 +6,7 @@ from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.outcome import UsageError
 from heartbeat.policy.gates import Situation
-from heartbeat.policy.posture import infer_mode
+from heartbeat.policy.posture import Answers, infer_mode
 from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.store import messages, words
 from heartbeat.store.home import Home
@@ -42,15 +42,13 @@ def odds(home: Home, now: Situation, mode_name: str) -> Odds:
     if timing.policy == "learned" and now.state.habits and tabled:
         from heartbeat.policy.learned import learned_factor
 
-        factor, why = learned_factor(now, mode, answer_rate(home, now))
+        factor, why = learned_factor(now, mode, recent_answers(home))
     return Odds(round(min(1.0, tabled * factor), 6), factors | {"policy_factor": round(factor, 4)}, why)
 
 
-def answer_rate(home: Home, now: Situation) -> float:
-    from heartbeat.policy.learned import shrunk_rate
-
-    since = max(now.now - ANSWERS_SPAN, words.first_heard(home.ledger))
-    return shrunk_rate(*messages.answers(home.ledger, since, now.now, ANSWERS_COUNT))
+def recent_answers(home: Home) -> Answers:
+    since = max(home.now - ANSWERS_SPAN, words.first_heard(home.ledger))
+    return messages.answers(home.ledger, since, home.now, ANSWERS_COUNT)
 
 
 def _scored(home: Home, now: Situation, openness: float, factors: dict[str, Any]) -> Odds:
@@ -61,6 +59,6 @@ def _scored(home: Home, now: Situation, openness: float, factors: dict[str, Any]
         for ago in range(REGULARITY_DAYS)
     )
     burst = words.count_between(home.ledger, now.last_heard - HOUR, now.last_heard, BURST) if now.last_heard else 0
-    terms = score_terms(now, openness, days / REGULARITY_DAYS, answer_rate(home, now), burst)
+    terms = score_terms(now, openness, days / REGULARITY_DAYS, recent_answers(home).rate, burst)
     why = ", ".join(f"{name} {value:.2f}" for name, value in terms.items())
     return Odds(float(openness > 0 and terms["score"] > terms["threshold"]), factors | terms, why)

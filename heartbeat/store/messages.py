@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, day_start
 from heartbeat.core.values import Draft, Message, Subject
-from heartbeat.policy.posture import ANSWER_WINDOW
+from heartbeat.policy.posture import ANSWER_WINDOW, PROMPT_ANSWER, Answers
 from heartbeat.store.beats import pack
 from heartbeat.store.ledger import Ledger
 
@@ -80,9 +80,10 @@ def ignored_in_a_row(ledger: Ledger, last_heard: float, now: float) -> int:
     return len(unanswered) - bool(still_open)
 
 
-def answers(ledger: Ledger, since: float, now: float, most: int) -> tuple[int, int]:
-    """Of the latest messages whose outcome is known: how many were answered, and how many there are."""
-    query = """SELECT total(answered), count(*) FROM (SELECT answered FROM messages
-               WHERE at BETWEEN ? AND ? AND (answered OR at <= ?) ORDER BY at DESC LIMIT ?)"""
-    answered, sent = ledger.run(query, (since, now, now - ANSWER_WINDOW, most)).fetchone()
-    return int(answered), sent
+def answers(ledger: Ledger, since: float, now: float, most: int) -> Answers:
+    """Of the latest messages whose outcome is known."""
+    query = """SELECT count(*), total(answered),
+                      total(answered AND EXISTS (SELECT 1 FROM activity WHERE at BETWEEN sent.at AND sent.at + ?))
+               FROM (SELECT at, answered FROM messages WHERE at BETWEEN ? AND ? AND (answered OR at <= ?)
+                     ORDER BY at DESC LIMIT ?) AS sent"""
+    return Answers(*ledger.run(query, (PROMPT_ANSWER, since, now, now - ANSWER_WINDOW, most)).fetchone())
