@@ -36,8 +36,9 @@ def choose(home: Home, now: Situation) -> Subject | None:
     if last and within(last.asked_at, BETWEEN_QUESTIONS, home.now):
         return None
     asked = {question.direction: question for question in agenda.questions(home.ledger)}
+    if not (fresh := [name for name in directions if name not in asked]):
+        return None
     dropped = [question for question in asked.values() if question_state(question, home.now) == "unanswered"]
-    fresh = [name for name in directions if name not in asked]
     home.dice("question").shuffle(fresh)
     # The user's own directions come first.
     fresh.sort(key=lambda name: name not in home.settings.questions["extra"])

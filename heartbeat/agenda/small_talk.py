@@ -15,7 +15,7 @@ from heartbeat.store.home import Home
 from heartbeat.store.situation import pair_key
 
 SENSITIVE_A_WEEK = 2
-LEARNS_FROM = 90 * DAY
+LEARNS_FROM = 60 * DAY
 
 
 def choose(home: Home, now: Situation) -> Subject:

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any
 
 from heartbeat.core import clock
@@ -13,7 +13,7 @@ from heartbeat.insight.personas import User
 from heartbeat.listen.effects import act_on_new_words
 from heartbeat.listen.intake import take_in
 from heartbeat.settings.schema import Service, Settings
-from heartbeat.setup.schedule import ticks
+from heartbeat.setup.schedule import tick_instants
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import logged
 from heartbeat.store import messages
@@ -53,9 +53,7 @@ class Sandbox(Home):
 
 
 def tick_times(schedule: str, user: User, settings: Settings) -> list[float]:
-    start, end = (clock.on_day(user.first_day, days * 1440, settings.timezone) for days in (0, user.days))
-    times = (moment.timestamp() for moment in ticks(schedule, clock.local(start - 1, settings.timezone)))
-    found = list(islice(takewhile(lambda at: at < end, times), MOST_TICKS + 1))
+    found = list(islice(tick_instants(schedule, user.first_day, user.days, settings.timezone), MOST_TICKS + 1))
     if len(found) > MOST_TICKS:
         raise UsageError(f"that is over {MOST_TICKS:,} ticks; simulate fewer days or a sparser schedule")
     return found
@@ -68,17 +66,19 @@ def simulate(options: Options, settings: Settings, user: User, times: Iterable[f
 
 
 def play(home: Sandbox, user: User, times: Iterable[float]) -> None:
-    unheard, night = list(user.writes), None
+    unheard, hold, hold_in_hours = list(user.writes), None, False
     for at in times:
         while unheard and unheard[0] <= at:
             home.hear(heapq.heappop(unheard))
+            hold = None
         home.now = home.fixed_now = at
-        home.gathered = False
-        # Nothing that this user does can end the night early.
-        if night and at < (night.until or 0):
-            home.event("hold", night.reason, night.sentence, night.until)
+        home.gathered, moment = False, home.moment
+        in_hours = clock.in_windows(home.settings.limits.active_hours, moment.weekday(), clock.minute_of_day(moment))
+        # A hold that says when it ends stands until then, unless the user writes or the night begins.
+        if hold and at < (hold.until or 0) and in_hours == hold_in_hours:
+            home.event("hold", hold.reason, hold.sentence, hold.until)
         elif not isinstance(outcome := logged(home, "run", chain.run), Go):
-            night = outcome if outcome.reason == "quiet" else None
+            hold, hold_in_hours = outcome, in_hours
         elif reply_at := user.reply_to(at, outcome.fields["major"]):
             heapq.heappush(unheard, reply_at)
     for at in sorted(unheard):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.core.outcome import Hold
@@ -25,6 +26,7 @@ class Prompt(NamedTuple):
     instructions: str  # without the user's own persona, whose turns of phrase are meant to be used
 
 
+@lru_cache(512)
 def screen_supplied(text: str, secrets: tuple[str, ...], ack_max_chars: int) -> str:
     """For text that a person wrote: only silence and credentials stop it."""
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:

@@ -28,6 +28,7 @@ def read_signal(text: str) -> Signal:
     return _mood(words, playful)
 
 
+@lru_cache(8)
 def own_words(text: str) -> str:
     """Folded, without titles and quotations, unless the quotation is all that was said."""
     folded = fold(text)

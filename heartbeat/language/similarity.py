@@ -28,7 +28,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(fold(text))
 
 
-@lru_cache(256)
+@lru_cache(2048)
 def content(text: str) -> frozenset[str]:
     """The tokens that carry the meaning."""
     folded = _PHRASES.without("filler", re.sub(r"https?://\S+", " ", fold(text)), " ")
@@ -61,6 +61,7 @@ def _are_opposed(dropped: frozenset[str], added: frozenset[str]) -> bool:
     return any({_stem(one), _stem(other)} <= dropped | added for one, other in pairs) if dropped and added else False
 
 
+@lru_cache(512)
 def topic_words(text: str) -> frozenset[str]:
     """Content words, with Chinese as pairs of characters, which are far less often shared by chance."""
     folded = _PHRASES.without("question_frame", _PHRASES.without("filler", fold(text), " "), " ")

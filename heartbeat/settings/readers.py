@@ -34,6 +34,20 @@ def read_each(entries: Iterable[tuple[str, Reader, Any]]) -> dict[str, Any]:
     return values
 
 
+def remembering(reader: Reader) -> Reader:
+    """For the large tables that everyone in a sweep inherits: the last one read is not read again."""
+    last: tuple[Any, Any] = (object(), None)
+
+    def read(value: Any) -> Any:
+        nonlocal last
+        known = last
+        if known[0] != (spelled := repr(value)):
+            known = last = (spelled, reader(value))
+        return known[1]
+
+    return read
+
+
 def refuse(fix: str) -> Reader:
     def read(_: Any) -> None:
         raise ValueError(fix)

@@ -76,11 +76,11 @@ _settings = read.table(
         posture=read.choice("auto", "daily", "attentive", "hushed"),
     ),
     timing=read.table(Timing, policy=read.choice(*POLICIES), coefficient=_weight, working_hours=read.windows),
-    modes=read.named(
-        read.table(Mode, ["time_buckets"], tone=read.text, coefficient=_weight, time_buckets=read.buckets)
+    modes=read.remembering(
+        read.named(read.table(Mode, ["time_buckets"], tone=read.text, coefficient=_weight, time_buckets=read.buckets))
     ),
     style=read.table(_style, ask=_weight, share=_weight),
-    topics=_topics,
+    topics=read.remembering(_topics),
     models=read.named(
         read.table(
             _model,
@@ -136,7 +136,8 @@ def _broken_references(document: dict[str, Any]) -> Iterator[Problem]:
         if (other := _text_at(model, "fallback")) and other not in models:
             yield ("models", name, "fallback"), f"there is no such model; add [models.{other}]"
     for major, topic in _entries(document["topics"]).items():
-        for name, sub in _entries(_lowered(topic).get("subs")).items():
+        subs = _entries(_lowered(topic).get("subs"))
+        for name, sub in ((name, sub) for name, sub in subs.items() if isinstance(sub, dict)):
             if (other := _text_at(sub, "model")) and other not in models:
                 yield ("topics", major, "subs", name, "model"), f"there is no such model; add [models.{other}]"
             if _text_at(sub, "search") and "search" not in document:

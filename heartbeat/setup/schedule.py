@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import takewhile
 
+from heartbeat.core.clock import DAY, MINUTE, local, minute_of_day, on_day
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.typed import plain
 
@@ -18,3 +20,20 @@ def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[d
         with suppress(CronSimError):
             return iter(CronSim(plain(schedule), start, reverse=backwards))
     raise UsageError(f'"{schedule}" is not a cron schedule; write it like "{DEFAULT_SCHEDULE}"')
+
+
+def tick_instants(schedule: str, first_day: date, days: int, zone: tzinfo) -> Iterator[float]:
+    """cronsim walks minute by minute, so it is asked about one ordinary day and about those when the clocks change."""
+    before = datetime.combine(first_day, time()) - timedelta(seconds=1)
+    ticks(schedule, before)
+    minute, hour, *calendar = schedule.split()
+    one_day = takewhile(lambda moment: moment.date() == first_day, ticks(f"{minute} {hour} * * *", before))
+    offsets = [minute_of_day(moment) * MINUTE for moment in one_day]
+    for midnight in ticks(" ".join(["0 0", *calendar]), before):
+        if (midnight.date() - first_day).days >= days:
+            return
+        start, end = (on_day(midnight.date(), minutes, zone) for minutes in (0, 1440))
+        if end - start == DAY:
+            yield from (start + offset for offset in offsets)
+        else:
+            yield from takewhile(end.__gt__, (moment.timestamp() for moment in ticks(schedule, local(start - 1, zone))))

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable
 from datetime import tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.core.clock import iso
@@ -40,18 +41,22 @@ class Pages:
         self._unsaved: dict[str, list[str]] = {}
 
     def all(self) -> list[Memory]:
-        return [memory for page in self._names() for line in self._lines(page) if (memory := self._parse(page, line))]
+        return [
+            memory for page in self._names() for line in self._lines(page) if (memory := _parse(page, line, self.zone))
+        ]
 
     def add(self, memory: Memory) -> None:
         """It replaces an entry with the same text on the same page."""
         lines = self._lines(memory.page) or [f"# {memory.page.capitalize()}", ""]
-        others = [line for line in lines if not (old := self._parse(memory.page, line)) or old.text != memory.text]
+        others = [
+            line for line in lines if not (old := _parse(memory.page, line, self.zone)) or old.text != memory.text
+        ]
         self._save(memory.page, [*others, self._format(memory)])
 
     def remove(self, unwanted: Callable[[Memory], bool]) -> list[Memory]:
         removed: list[Memory] = []
         for page in self._names():
-            entries = [(line, self._parse(page, line)) for line in self._lines(page)]
+            entries = [(line, _parse(page, line, self.zone)) for line in self._lines(page)]
             if gone := [memory for _, memory in entries if memory and unwanted(memory)]:
                 self._save(page, [line for line, memory in entries if memory not in gone])
                 removed += gone
@@ -82,22 +87,24 @@ class Pages:
         marks += [f"until {iso(memory.until, self.zone)}"] * bool(memory.until)
         return f"- {memory.text}{_TAIL}{'; '.join(marks)})"
 
-    def _parse(self, page: str, line: str) -> Memory | None:
-        line = line.strip()
-        if not line or line.startswith(("#", "<!--", "---")):
-            return None
-        # A page saved in another encoding keeps its bytes, and stops no tick.
-        if not line.isprintable() and re.search("[\udc80-\udcff]", line):
-            return Memory(page, f"[not UTF-8 text; save {page}.md as UTF-8]", private=True)
-        line = re.sub(r"^[-*+]\s+", "", line)
-        text, found, tail = line.rpartition(_TAIL)
-        if not found or not tail.endswith(")"):
-            return Memory(page, line)
-        origin, *rest = tail[:-1].split("; ")
-        marks = {name: value for name, _, value in (mark.partition(" ") for mark in rest)}
-        source, _, date = origin.partition(", ")
-        try:
-            until = parse_time(marks["until"], self.zone) if "until" in marks else None
-            return Memory(page, text, source, date, int(marks.get("seen", 1)), "private" in marks, until)
-        except ValueError:
-            return Memory(page, line)
+
+@lru_cache(4096)
+def _parse(page: str, line: str, zone: tzinfo) -> Memory | None:
+    line = line.strip()
+    if not line or line.startswith(("#", "<!--", "---")):
+        return None
+    # A page saved in another encoding keeps its bytes, and stops no tick.
+    if not line.isprintable() and re.search("[\udc80-\udcff]", line):
+        return Memory(page, f"[not UTF-8 text; save {page}.md as UTF-8]", private=True)
+    line = re.sub(r"^[-*+]\s+", "", line)
+    text, found, tail = line.rpartition(_TAIL)
+    if not found or not tail.endswith(")"):
+        return Memory(page, line)
+    origin, *rest = tail[:-1].split("; ")
+    marks = {name: value for name, _, value in (mark.partition(" ") for mark in rest)}
+    source, _, date = origin.partition(", ")
+    try:
+        until = parse_time(marks["until"], zone) if "until" in marks else None
+        return Memory(page, text, source, date, int(marks.get("seen", 1)), "private" in marks, until)
+    except ValueError:
+        return Memory(page, line)
