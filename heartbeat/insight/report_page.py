@@ -5,7 +5,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from heartbeat.core.clock import WEEKDAYS
-from heartbeat.insight.report_text import headline, rate, reason_label
+from heartbeat.insight.report_text import headline, major_label, rate, reason_label
 from heartbeat.language.phrases import table
 
 CELL, LEFT, PLOT_HEIGHT = 20, 36, 132
@@ -24,7 +24,10 @@ def as_page(report: dict[str, Any], language: str) -> str:
         _tag("style", files(__package__).joinpath("report.css").read_text()),
     )
     figures = (_tag("div", _tag("b", value), _tag("span", label)) for label, value in headline(report, language))
-    topics = [(one["major"], one["messages"], one["answered"], rate(one["answer_rate"])) for one in report["topics"]]
+    topics = [
+        (major_label(language, one["major"]), one["messages"], one["answered"], rate(one["answer_rate"]))
+        for one in report["topics"]
+    ]
     silences = [(reason_label(language, reason), count, 0, "") for reason, count in report["silences"].items()]
     silences += [(f"{say['failures']}: {reason}", count, 0, "") for reason, count in report["failures"].items()]
     sent_and_answered = _legend(say["messages"], say["answers"])

@@ -21,7 +21,12 @@ def as_text(report: dict[str, Any], language: str) -> str:
         (say[kind], sparkline([one[kind] for one in report["curve"][::2]], 1)) for kind in ("configured", "learned")
     ]
     topics = [
-        (one["major"], one["messages"], rate(one["answer_rate"]), _bar(one["messages"], report["messages"]))
+        (
+            major_label(language, one["major"]),
+            one["messages"],
+            rate(one["answer_rate"]),
+            _bar(one["messages"], report["messages"]),
+        )
         for one in report["topics"]
     ]
     ticks = sum(report["silences"].values())
@@ -50,6 +55,10 @@ def headline(report: dict[str, Any], language: str) -> list[tuple[str, str]]:
 
 def rate(share: float | None) -> str:
     return "-" if share is None else f"{share:.0%}"
+
+
+def major_label(language: str, major: str) -> str:
+    return str(table(language, "report")["majors"].get(major, major))
 
 
 def reason_label(language: str, reason: str) -> str:
