@@ -6,9 +6,11 @@ import tempfile
 from pathlib import Path
 
 import heartbeat
-from benchmarks import history, sweeps, ticks, tokens, transcripts
+from benchmarks import history, screening, sweeps, ticks, tokens, transcripts
 
-ALL = {module.__name__.rpartition(".")[2]: module for module in (ticks, history, transcripts, sweeps, tokens)}
+ALL = {
+    module.__name__.rpartition(".")[2]: module for module in (ticks, history, transcripts, sweeps, tokens, screening)
+}
 
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"there is no benchmark {', '.join(unknown)}; use: {', '.join(ALL)}")

@@ -179,3 +179,10 @@ def test_a_sound_row_reads_the_same_however_it_is_written(seconds, quarters, tex
         flat = row([{"type": "text", "text": text}] if blocks else text, timestamp=stamp)
         turn = read_row({"message": flat} if nested else flat, zone)
         assert (turn.at, turn.text) == (seconds, text)
+
+
+@pytest.mark.parametrize("ending", [",}\n", "},\n", ", }"])
+def test_a_row_typed_with_a_trailing_comma_is_read(hb, ending):
+    hb.configure(JSONL)
+    hb.configure('{"role": "user", "content": "hello", "timestamp": "2027-03-08 12:00"' + ending, "chat.jsonl")
+    assert last_heard(hb) == at("12:00")

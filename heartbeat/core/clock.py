@@ -1,6 +1,7 @@
 """An instant is seconds since the epoch, so durations ignore daylight saving. Zones are for calendars and display."""
 
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 
 MINUTE = 60
 HOUR = 3600
@@ -26,6 +27,7 @@ def iso(at: float | None, zone: tzinfo) -> str | None:
     return None if at is None or at == FOREVER else local(at, zone).isoformat(timespec="seconds")
 
 
+@lru_cache(16)
 def on_day(day: date, minute: int, zone: tzinfo) -> float:
     return (datetime.combine(day, time(), zone) + timedelta(minutes=minute)).timestamp()
 

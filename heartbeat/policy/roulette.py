@@ -1,6 +1,6 @@
 """The draw of a topic and a style, and what is learned about them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from random import Random
 from typing import NamedTuple
 
@@ -40,31 +40,34 @@ def interest_weight(interest: int) -> float:
 
 def learn(records: list[Record], now: float) -> Leanings:
     """Each answer rate, shrunk toward the level above it, as a multiple of that level."""
+    majors: dict[str, list[Record]] = {}
+    subs: dict[Pair, list[Record]] = {}
+    styles: dict[str, list[Record]] = {}
+    for record in records:
+        majors.setdefault(record.major, []).append(record)
+        subs.setdefault((record.major, record.sub), []).append(record)
+        styles.setdefault(record.style, []).append(record)
     overall = (sum(record.answered for record in records) + 1) / (sum(record.sent for record in records) + 2)
-    majors = _relative(records, lambda record: (record.major, ""), lambda _: overall)
-    subs = _relative(records, lambda record: (record.major, record.sub), lambda key: overall * majors[key[0], ""])
-    styles = _relative(records, lambda record: (record.style, ""), lambda _: overall)
-    last_used = {(record.major, record.sub): record.last_at for record in sorted(records, key=lambda one: one.last_at)}
-    for pair, at in last_used.items():
-        subs[pair] *= 0.4 + 0.6 * min(1, max(0, now - at) / RECENT_USE)
+    by_major = {major: _relative(own, overall) for major, own in majors.items()}
     return Leanings(
-        {key[0]: value**MAJOR_EMPHASIS for key, value in majors.items()},
-        subs,
-        {key[0]: value for key, value in styles.items()},
+        {major: leaning**MAJOR_EMPHASIS for major, leaning in by_major.items()},
+        {pair: _relative(own, overall * by_major[pair[0]]) * _rested(own, now) for pair, own in subs.items()},
+        {style: _relative(own, overall) for style, own in styles.items()},
     )
 
 
-def _relative(
-    records: list[Record], key: Callable[[Record], Pair], prior: Callable[[Pair], float]
-) -> dict[Pair, float]:
-    totals: dict[Pair, tuple[float, float]] = {}
+def _relative(records: list[Record], prior: float) -> float:
+    sent = answered = 0.0
     for record in records:
-        sent, answered = totals.get(key(record), (0, 0))
-        totals[key(record)] = (sent + record.sent, answered + record.answered)
-    return {
-        name: (answered / prior(name) + PRIOR_MESSAGES) / (sent + PRIOR_MESSAGES)
-        for name, (sent, answered) in totals.items()
-    }
+        sent += record.sent
+        answered += record.answered
+    return (answered / prior + PRIOR_MESSAGES) / (sent + PRIOR_MESSAGES)
+
+
+def _rested(records: list[Record], now: float) -> float:
+    """The penalty for recent use."""
+    since = now - max([record.last_at for record in records])
+    return 1 if since >= RECENT_USE else 0.4 + 0.6 * max(0, since) / RECENT_USE
 
 
 def pair_chances(

@@ -72,8 +72,9 @@ def parse(text: str, path: str) -> Document:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        wide = any(char in text for char in "“”‘’＝［］\u3000")
+        wide = any(char in text for char in "“”‘’＝［］\u3000\xa0")
         fix = "write quotes, brackets, spaces and = in their ASCII forms" if wide else 'text needs "quotes"'
+        fix = "remove the ``` lines" if text.lstrip().startswith("```") else fix
         raise UsageError(f"{path} is not valid TOML: {error}; {fix}") from None
     except (RecursionError, ValueError):
         raise UsageError(f"{path} is nested too deeply or holds a huge number; simplify it") from None

@@ -6,19 +6,20 @@ from typing import Any
 from heartbeat.core.values import Beat, Draft, Subject
 from heartbeat.store.ledger import Ledger
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
 
 def pack(value: tuple[Any, ...] | None) -> str | None:
-    return None if value is None else json.dumps(value, ensure_ascii=False)
+    return None if value is None else _ENCODER.encode(value)
 
 
 def current(ledger: Ledger) -> Beat | None:
     row = ledger.run("SELECT * FROM beat").fetchone()
     if not row:
         return None
-    subject, draft = row[6:]
-    return Beat(*row[:6])._replace(
-        subject=subject and Subject(*json.loads(subject)), draft=draft and Draft(*json.loads(draft))
-    )
+    number, began, stage, mode, forced, roll_line, subject, draft = row
+    subject, draft = subject and Subject(*json.loads(subject)), draft and Draft(*json.loads(draft))
+    return Beat(number, began, stage, mode, forced, roll_line, subject, draft)
 
 
 def start(ledger: Ledger, began: float, mode: str, forced: bool, roll_line: str, subject: Subject | None) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY
@@ -38,6 +39,7 @@ def situation(home: Home) -> Situation:
     )
 
 
+@lru_cache(1024)
 def pair_key(major: str, sub: str) -> tuple[str, str]:
     return plain(major), plain(sub)
 

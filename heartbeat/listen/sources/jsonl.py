@@ -102,8 +102,10 @@ def _whole_lines(file: BinaryIO) -> Iterator[bytes | None]:
 
 
 def _is_unfinished(line: bytes) -> bool:
+    from heartbeat.listen.sources.rows import parse_line
+
     try:
-        json.loads(line.rstrip().rpartition(b"\r")[2].decode("utf-8-sig", "replace"))
+        parse_line(line.rstrip().rpartition(b"\r")[2])
     except (ValueError, RecursionError):
         return True
     return False

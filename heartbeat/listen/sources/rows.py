@@ -103,9 +103,16 @@ def instant(stamp: Any, zone: tzinfo) -> float:
     raise Unreadable("with no readable time")
 
 
+def parse_line(line: bytes) -> Any:
+    """JSON, but for the comma that someone typing rows by hand leaves at the end."""
+    text = line.decode("utf-8-sig", "replace").rstrip().removesuffix(",")
+    body = text.removesuffix("}").rstrip()
+    return json.loads(body[:-1] + "}" if text.endswith("}") and body.endswith(",") else text)
+
+
 def _object(line: bytes) -> dict[str, Any]:
     try:
-        row = json.loads(line.decode("utf-8-sig", "replace"))
+        row = parse_line(line)
     except (ValueError, RecursionError):
         raise Unreadable("not JSON") from None
     if not isinstance(row, dict):
