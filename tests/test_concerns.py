@@ -265,3 +265,17 @@ def test_looking_at_a_later_time_lets_nothing_expire(hb, command):
     before = hb.files()
     hb(*command.split(), now=march(20), code=0)
     assert hb.files() == before
+
+
+def test_a_deadline_is_mentioned_and_a_title_closes_it(hb):
+    hb("concern", "add", "payment", "Rent", "--due", "2027-03-20", code=0)
+    assert "due 2027-03-20." in said(hb)["text"]
+    hb("concern", "done", "rent", code=0)
+    assert "Rent" not in hb("concern", "list").out
+
+
+@pytest.mark.parametrize(
+    ("due", "warning"), [("tomorrow 6:00", "until 2027-03-09 09:00"), ("2026-03-08 9:00", "has passed")]
+)
+def test_adding_a_reminder_says_if_it_will_not_come_on_time(hb, due, warning):
+    assert warning in hb("concern", "add", "due", "Flight", "--due", due, code=0).out

@@ -109,3 +109,10 @@ def test_a_retraction_is_owed_until_it_is_delivered(hb, webhook, model):
     text = said(hb, "--force", now=march(10))["text"]
     assert text.startswith("Sorry")
     assert text.endswith("Old musicals hold up well.")
+
+
+@pytest.mark.parametrize("reply", ["don't send me football stuff anymore", "别再给我发足球的消息了"])
+def test_refusing_the_topic_by_name_marks_it_down_and_pauses_nothing(hb, reply):
+    hb("record", "sports", "football", "Did you see the match?", code=0)
+    assert hb.json("heard", reply, now="2027-03-08 17:20")["signal"] == "none"
+    assert [one["interest"] for one in hb.json("interests")["interests"]] == [-3]

@@ -251,3 +251,16 @@ def test_refused_or_dry_import_changes_nothing(hb, content, flags, code, said):
     ran = hb("import", modes_file(hb, content), *flags, code=code)
     assert said in (ran.err if code else ran.out)
     assert hb.files() == {"heartbeat.toml": COMMENTED.encode()}
+
+
+def test_unset_brings_the_default_back(hb, model):
+    hb.configure(model.settings)
+    hb("config", "unset", "models.default", code=0)
+    assert hb.json("config", "show")["settings"]["models"] == {}
+    assert hb("config", "unset", "news.feeds", code=0).out.startswith("UNCHANGED")
+
+
+def test_likely_slips_are_pointed_out(hb):
+    assert '"limits.daily_cap"' in hb("config", "set", "daily_cap", "3", code=2).err
+    assert "new topic" in hb("config", "set", "topics.sport.weight", "0", code=0).out
+    assert "keeps its names" in hb("config", "set", "language", "zh", code=0).out

@@ -2,7 +2,8 @@
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
-from heartbeat.core.outcome import Failure, Hold
+from heartbeat.core.outcome import Failure, Hold, UsageError
+from heartbeat.core.typed import plain
 from heartbeat.core.values import Subject
 from heartbeat.language.money import money
 from heartbeat.policy.concerns import Concern, after_saying, merge, priority, rank_of
@@ -30,6 +31,16 @@ def add(home: Home, new: Concern, has_own_key: bool = True) -> Concern:
         if concern != old:
             agenda.save_concern(home.ledger, concern)
     return concern
+
+
+def named(home: Home, name: str) -> Concern:
+    """By its key, or by the title of the one open concern that has it."""
+    if concern := agenda.concern(home.ledger, name):
+        return concern
+    titled = [one for one in agenda.concerns(home.ledger, "state = 'open'") if plain(one.title) == plain(name)]
+    if len(titled) != 1:
+        raise UsageError(f'no single concern has the key or title "{name}"; `heartbeat concern list` shows them')
+    return titled[0]
 
 
 def close(home: Home, concern: Concern, state: str, why: str) -> None:

@@ -84,7 +84,7 @@ def _has_cue(direction: dict[str, Any], reply: str) -> bool:
 
 def _core(wording: str) -> str:
     """The question itself, without the reason that comes before it."""
-    return re.split(r"[:：。]|\. ", wording)[-1]
+    return re.split(r"[:：。]|\. ", wording.split("，", 1)[-1])[-1]
 
 
 def _alike(name: str, direction: dict[str, Any], dropped: Question) -> bool:

@@ -14,7 +14,8 @@ def deliver(service: Service, parcel: Parcel) -> Receipt:
         if os.path.samestat(os.fstat(1), os.stat(os.devnull)):
             return Receipt(REFUSED, "the console's output is thrown away; set a real [channel] in heartbeat.toml")
         if not parcel.as_json:  # The JSON object holds the text.
-            print(f"{parcel.person}: {parcel.text}" if parcel.person else parcel.text, flush=True)
+            # In one write, so that a sweep's threads do not mix their lines.
+            print(f"{parcel.person}: " * bool(parcel.person) + f"{parcel.text}\n", end="", flush=True)
     except OSError as error:
         return Receipt(REFUSED, f"the console cannot be written to: {error.strerror}")
     return Receipt(DELIVERED)

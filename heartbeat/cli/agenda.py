@@ -7,10 +7,9 @@ from typer import Argument, Option
 from heartbeat.cli.given import look, parsed
 from heartbeat.cli.registry import READS, command, group
 from heartbeat.core import clock
-from heartbeat.core.outcome import Go, UsageError
+from heartbeat.core.outcome import Go
 from heartbeat.policy.concerns import KINDS
 from heartbeat.steps.attempt import Result, attempt
-from heartbeat.store import agenda
 from heartbeat.store.home import Home, Options
 
 AGENDA = "What to say"
@@ -39,14 +38,14 @@ def concern_add(
     fields = row | {"action": action, "url": url, "due": due, "every": every, "expires": expires, "urgent": urgent}
     from heartbeat.agenda import concerns
     from heartbeat.agenda.concern_input import read_concern
+    from heartbeat.insight import listings
 
     def work(home: Home) -> Go:
         given = parsed("concern", read_concern, fields, home.zone, home.now)
         concern = parsed("--every", concerns.add, home, given, bool(key))
         home.event("concern", "added", key=concern.key, kind=concern.kind)
         later = concern.next_at if concern.next_at and concern.next_at > home.now else None
-        when = f", for {clock.short_time(later, home.now, home.zone)}" if later else ""
-        line = f"ADDED: {concern.key}{when if concern.next_at else ', which was said already'}"
+        line = f"ADDED: {concern.key}{listings.when_it_goes(home, concern)}"
         return Go(line, key=concern.key, kind=concern.kind, due=clock.iso(later, home.zone))
 
     return attempt(options, "concern", work)
@@ -63,17 +62,16 @@ def concern_list(
 
 
 @command("concern done", AGENDA, "heartbeat concern done rent")
-def concern_done(options: Options, key: Annotated[str, Argument(help="The concern's key.")]) -> Result:
+def concern_done(options: Options, key: Annotated[str, Argument(help="The concern's key, or its title.")]) -> Result:
     """Close a concern."""
     from heartbeat.agenda import concerns
 
     def work(home: Home) -> Go:
         with home.ledger.transaction():
-            if not (concern := agenda.concern(home.ledger, key)):
-                raise UsageError(f'no concern has the key "{key}"; `heartbeat concern list` shows them')
+            concern = concerns.named(home, key)
             if concern.state == "open":
                 concerns.close(home, concern, "done", "it was closed by hand")
-        return Go(f"DONE: {key}", key=key)
+        return Go(f"DONE: {concern.key}", key=concern.key)
 
     return attempt(options, "concern", work)
 

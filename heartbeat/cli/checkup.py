@@ -12,10 +12,10 @@ from heartbeat.steps.attempt import attempt
 from heartbeat.store.home import Home, Options
 
 
-def check_up(options: Options, examine: bool, send_test: bool) -> int:
+def check_up(options: Options, send_test: bool) -> int:
     # The test goes first: its success clears the channel's record of trouble.
     tested = _findings(options, proofs.send_test) if send_test else []
-    findings = (_findings(options._replace(dry_run=True), doctor.examine) if examine else []) + tested
+    findings = _findings(options._replace(dry_run=True), doctor.examine) + tested
     findings = list(dict.fromkeys(findings))
     failed = list(dict.fromkeys(one.check for one in findings if one.status == FAIL))
     if options.json:

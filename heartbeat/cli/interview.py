@@ -16,18 +16,31 @@ def interview() -> Answers:
     say = table(language, "setup")["ask"]
     zone = str(_ask(say["zone"], readers.zone, host_zone()))
     answers = Answers(language, zone, "", [], {})
-    kind = _ask(f"{say['channel']} ({', '.join(services.CHANNELS)})", readers.choice(*services.CHANNELS), "console")
+    kind = _ask(f"{say['channel']} ({', '.join(services.CHANNELS)})", _channel, "console")
     answers.changes.append((("channel", "type"), kind))
     for key in (either.partition("|")[0] for either in services.CHANNELS[kind][0].split()):
-        _ask_key(answers, ("channel", key), key, services.reader_for(kind, key))
-    for key in {"onebot": ["token"], "ntfy": ["base_url"]}.get(kind, []):
-        _ask_key(answers, ("channel", key), f"{key} ({say['optional']})", services.reader_for(kind, key), "")
-    if kind in services.REPLY_SOURCES and typer.confirm(say["replies"], default=kind != "telegram"):
+        _ask_key(answers, ("channel", key), say.get(key, key), services.reader_for(kind, key))
+    if key := {"onebot": "token", "ntfy": "base_url"}.get(kind, ""):
+        _ask_key(answers, ("channel", key), say[f"{kind}_{key}"], services.reader_for(kind, key), "")
+    question, usually = (say["telegram_replies"], "n") if kind == "telegram" else (say["replies"], "y")
+    if kind in services.REPLY_SOURCES and _ask(question, _yes, usually):
         answers.changes.append((("sources",), [{"type": kind}]))
     if _ask_key(answers, ("models", "default", "base_url"), say["model"], readers.url, ""):
         _ask_key(answers, ("models", "default", "name"), say["model_name"], readers.text)
         _ask_key(answers, ("models", "default", "api_key"), f"api_key ({say['optional']})", readers.text, "")
     return answers._replace(interests=_ask(say["interests"], readers.text, ""))
+
+
+def _channel(typed: str) -> Any:
+    return readers.choice(*services.CHANNELS)(
+        {"飞书": "feishu", "电报": "telegram", "控制台": "console"}.get(typed, typed)
+    )
+
+
+def _yes(typed: str) -> bool:
+    return readers.flag(
+        {"y": "yes", "n": "no", "是": "yes", "好": "yes", "否": "no", "不": "no"}.get(typed.lower(), typed)
+    )
 
 
 def _ask_key(answers: Answers, keys: Keys, prompt: str, reader: readers.Reader, default: str | None = None) -> bool:
@@ -47,4 +60,4 @@ def _ask(prompt: str, reader: readers.Reader, default: str | None, hidden: bool 
         try:
             return reader(typed) if typed else ""
         except ValueError as error:
-            print(error)
+            print(f"✗ {error}")

@@ -58,7 +58,7 @@ def init(
     from heartbeat.cli.interview import interview
 
     print(starter.init(options, interview()).line)
-    return check_up(options, examine=False, send_test=True)
+    return check_up(options, send_test=True)
 
 
 group("config", "Show or change the settings.", "heartbeat config set limits.daily_cap 3")
@@ -78,14 +78,26 @@ def config_set(
     words: Annotated[list[str], Argument(metavar="KEY VALUE...", help="One pair or several; a value may be TOML.")],
 ) -> Go:
     """Change settings. It checks them first, keeps comments and leaves heartbeat.toml.bak."""
-    from heartbeat.setup.edit import change_settings
+    from heartbeat.setup.edit import change_settings, remarks
 
     if len(words) % 2:
         raise UsageError("config set takes pairs of KEY VALUE, such as limits.daily_cap 3")
     options.check_person()
-    changed = change_settings(options, _changes(list(zip(words[::2], words[1::2], strict=True))))
+    changes = _changes(list(zip(words[::2], words[1::2], strict=True)))
+    notes, changed = remarks(options, changes), change_settings(options, changes)
     verdict = "UNCHANGED" if not changed else "WOULD SET" if options.dry_run else "SET"
-    return Go(f"{verdict}: {', '.join(words[::2])}", keys=words[::2], changed=changed)
+    return Go("\n".join([f"{verdict}: {', '.join(words[::2])}", *notes]), keys=words[::2], changed=changed)
+
+
+@command("config unset", SETUP, "heartbeat config unset models.default")
+def config_unset(options: Options, key: Annotated[str, Argument(help="A key or a whole table.")]) -> Go:
+    """Remove a setting, so that its default applies."""
+    from heartbeat.setup.edit import change_settings, split_key
+
+    options.check_person()
+    changed = change_settings(options, [(split_key(key), None)])
+    verdict = "UNCHANGED" if not changed else "WOULD UNSET" if options.dry_run else "UNSET"
+    return Go(f"{verdict}: {key}", changed=changed)
 
 
 @command("import", SETUP, "heartbeat import modes.json")
@@ -133,7 +145,7 @@ def doctor(
     """Check settings, permissions, zone, cron, sources, model and channel."""
     from heartbeat.cli.checkup import check_up
 
-    return check_up(options, examine=True, send_test=send_test)
+    return check_up(options, send_test=send_test)
 
 
 @command("integrate", SETUP, "heartbeat integrate openclaw --dry-run")

@@ -23,7 +23,7 @@ def opener(home: Home, subject: Subject, recent: tuple[str, ...]) -> str:
         [text for text in own if text.endswith(("?", "？")) == asks],
         own,
         built_in.get(subject.sub, {}).get(subject.style, ()),
-        [text.replace("{sub}", name).strip() for text in built_in["*"][subject.style]],
+        [re.sub(" (?=[，。？])", "", text.replace("{sub}", name)).strip() for text in built_in["*"][subject.style]],
     )
     used = "\n".join(recent)
     for pool in pools:
@@ -42,8 +42,13 @@ def concern_text(language: str, subject: Subject) -> str:
     title, detail = facts["title"], facts["detail"]
     if facts["amount"]:
         title = wording(language, "with_amount", title=title.rstrip(".。"), amount=facts["amount"])
-    if facts["late"]:
-        title = wording(language, "was_due", title=title.rstrip(".。"), time=facts["due"])
+    if facts["late"] or (facts["due"] and facts["kind"] != "due"):
+        title = wording(
+            language,
+            "was_due" if facts["late"] else "is_due",
+            title=title.rstrip(".。"),
+            time=facts["due"].removesuffix(" 00:00"),
+        )
     lead = table(language, "wording")["concern"][facts["kind"]].format(title=title)
     sentences = [lead, detail]
     if subject.rank == "urgent":

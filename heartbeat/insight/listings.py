@@ -24,10 +24,31 @@ def concerns(home: Home, closed: bool) -> Go:
     listed = sorted(agenda.concerns(home.ledger, "1" if closed else "state = 'open'"), key=priority)
     found = [_concern(home, concern) for concern in listed]
     rows = [
-        (one.key, one.kind, _standing(home, one), f"{shown['title']} {money(one.amount, one.currency)}")
+        (
+            one.key,
+            one.kind,
+            _standing(home, one) + (one.every and f", every {one.every}"),
+            f"{shown['title']} {money(one.amount, one.currency)}",
+        )
         for one, shown in zip(listed, found, strict=True)
     ]
     return Go(columns(rows) or "No concern is open.", concerns=found)
+
+
+def when_it_goes(home: Home, concern: Concern) -> str:
+    if not concern.next_at:
+        return ", which was said already"
+    if concern.kind != "due":
+        return ""
+    when = f", for {clock.short_time(concern.next_at, home.now, home.zone)}"
+    if concern.next_at < home.now - clock.HOUR:
+        return f"{when}, which has passed, so it goes out at the next tick"
+    # The tick that says it comes some minutes later.
+    for tick in (concern.next_at, concern.next_at + 15 * clock.MINUTE):
+        opens = clock.next_in_windows(home.settings.limits.active_hours, tick, home.zone)
+        if opens and opens != tick:
+            return f"{when}; quiet hours may hold it until {clock.short_time(opens, home.now, home.zone)}"
+    return when
 
 
 def questions(home: Home) -> Go:

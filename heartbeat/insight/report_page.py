@@ -36,7 +36,7 @@ def as_page(report: dict[str, Any], language: str) -> str:
         (say["curve"], _curves(report["curve"]), _legend(say["configured"], say["learned"])),
         (say["topics"], _bars(topics, say["nothing"]), _legend(say["messages"], say["answers"])),
         (say["silences"], _bars(silences, say["nothing"])),
-        (say["latest"], _latest(report["latest"], say["nothing"])),
+        (say["latest"], _latest(report["latest"], language)),
     ]
     sections = (_tag("section", _tag("h2", heading), *parts) for heading, *parts in cards)
     body = _tag("body", _tag("h1", title), _tag("header", *figures), _tag("main", *sections))
@@ -102,14 +102,16 @@ def _bars(rows: list[tuple[str, int, int, str]], nothing: str) -> Element:
     return _tag("table", *lines) if lines else _tag("p", nothing)
 
 
-def _latest(messages: list[dict[str, Any]], nothing: str) -> Element:
+def _latest(messages: list[dict[str, Any]], language: str) -> Element:
     items = [
         _tag(
             "li",
-            _tag("small", f"{one['at'][5:16].replace('T', ' ')} · {one['major']} / {one['sub']}"),
+            _tag(
+                "small", f"{one['at'][5:16].replace('T', ' ')} · {major_label(language, one['major'])} / {one['sub']}"
+            ),
             _tag("p", one["text"][:400], dir="auto"),
             class_="answered" * one["answered"],
         )
         for one in messages
     ]
-    return _tag("ul", *items) if items else _tag("p", nothing)
+    return _tag("ul", *items) if items else _tag("p", table(language, "report")["nothing"])

@@ -23,8 +23,8 @@ def as_text(report: dict[str, Any], language: str) -> str:
     topics = [
         (
             major_label(language, one["major"]),
-            one["messages"],
             rate(one["answer_rate"]),
+            one["messages"],
             _bar(one["messages"], report["messages"]),
         )
         for one in report["topics"]
@@ -35,7 +35,7 @@ def as_text(report: dict[str, Any], language: str) -> str:
         say["title"].format(month=report["month"]): headline(report, language),
         say["heat_map"]: [("", say["messages"], say["answers"]), *week, ("", HOUR_SCALE, HOUR_SCALE)],
         say["curve"]: [*curves, ("", HOUR_SCALE)],
-        say["topics"]: topics and [("", say["messages"], say["answer_rate"], ""), *topics],
+        say["topics"]: topics and [("", say["answer_rate"], say["messages"], ""), *topics],
         say["silences"]: silences,
         say["failures"]: list(report["failures"].items()),
     }

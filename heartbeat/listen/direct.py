@@ -22,7 +22,7 @@ def heard_words(home: Home, text: str, at: float) -> Go:
             take_in(home, [Turn(at, "user", text)])
             act_on_new_words(home)
     signal = read_signal(text)
-    line = f"HEARD: {signal.name}" + _WHILE_OFF * (not home.settings.enabled)
+    line = f"HEARD, signal {signal.name}" + _WHILE_OFF * (not home.settings.enabled)
     return Go(line, signal=signal.name, intensity=signal.intensity, at=clock.iso(at, home.zone))
 
 

@@ -10,6 +10,7 @@ from heartbeat.outside import http
 from heartbeat.settings.schema import Model
 
 LONGEST_WAIT = 20
+_HINTS = {401: "; check api_key", 403: "; check api_key", 404: "; check name, and base_url (most end in /v1)"}
 _COUNTS = ("prompt_tokens", "completion_tokens")
 _FINISHED = (None, "", "stop", "end_turn", "eos", "eos_token", "stop_sequence")
 
@@ -79,7 +80,7 @@ def _answer(reply: http.Reply) -> Answer:
     error = data.get("error") or choice.get("error")
     if error or not reply.ok:
         said = error.get("message", "") if isinstance(error, dict) else error or ""
-        hint = "; check api_key" if reply.status in (401, 403) else ""
+        hint = _HINTS.get(reply.status, "")
         raise Failure("model", f"it answered HTTP {reply.status} with an error{hint}", excerpt(said, 300))
     if not isinstance(message := choice.get("message"), dict):
         raise Failure("model", "its answer is not a chat completion; check base_url")

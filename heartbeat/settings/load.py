@@ -42,7 +42,7 @@ def load(root: str, person: str = "", text: str | None = None, parent: Document 
         settings = validate(with_defaults(given))
     except readers.Problems as invalid:
         unset = {path for path, _ in problems}
-        problems += [problem for problem in invalid.found if problem[0] not in unset]
+        problems += [(path, _belongs_in(path) or fix) for path, fix in invalid.found if path not in unset]
     if problems:
         lines = "".join(f"\n  {'.'.join(path).replace('.[', '[')}: {fix}" for path, fix in problems)
         raise UsageError(f"{os.path.join(folder, FILE)} has {len(problems)} problem{'s' * (len(problems) > 1)}:{lines}")
@@ -89,6 +89,13 @@ def with_defaults(given: Document) -> Document:
     except ValueError:
         language = "en"  # Validation reports it, along with everything else.
     return _overlay(built_in(language), given)
+
+
+def _belongs_in(path: tuple[str, ...]) -> str:
+    """The fix for a known key that stands outside its table."""
+    defaults = built_in("en")
+    tables = (name for name in _MERGED_BY_KEY if len(path) == 1 and path[0] in defaults[name].keys() - defaults.keys())
+    return next((f'unknown key; did you mean "{name}.{path[0]}"?' for name in tables), "")
 
 
 def _too_deep(value: Any, levels: int) -> bool:

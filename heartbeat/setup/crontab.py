@@ -38,7 +38,10 @@ def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
 
 def install(home: Home, schedule: str, chain: bool) -> Go:
     if home.settings.channel.type == "console" and not _sweeps(home):
-        raise UsageError("channel.type is console, which nobody sees under cron; set a real [channel] first")
+        raise UsageError(
+            "channel.type is console, which nobody sees under cron; set a real channel first, such as:\n"
+            "  heartbeat config set channel.type telegram channel.token TOKEN channel.chat_id ID"
+        )
     lines = lines_for(home, schedule, chain)
     if changed := _replace_ours(home.options, lines):
         home.event("note", "installed")
@@ -58,6 +61,10 @@ def jobs_of(options: Options) -> list[str]:
     lines = [line for line in current().split("\n") if not line.lstrip().startswith("#")]
     by_hand = [line for line in lines if re.search(r"heartbeat (run|roll)\b", line) and " # heartbeat:" not in line]
     return [line for line in lines if _is_ours(options, line)] or by_hand
+
+
+def misses_people(home: Home, jobs: list[str]) -> bool:
+    return bool(people(home.root)) and not any(" --all" in job or " --person" in job for job in jobs)
 
 
 def unsaved_variables(home: Home) -> list[str]:

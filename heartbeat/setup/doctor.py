@@ -91,6 +91,8 @@ def _cron(home: Home) -> Iterator[Finding]:
         return
     if not jobs:
         yield Finding("cron", WARN, f"not in the crontab; {ticked}", "run `heartbeat cron install`")
+    elif crontab.misses_people(home, jobs):
+        yield Finding("cron", WARN, "the crontab has no line for the people", "run `heartbeat cron install` again")
     elif max(last, began) < _last_due(jobs[0], home.now):
         fix = "start the cron service, and try the crontab's command by hand"
         yield Finding("cron", FAIL, f"installed but not ticking: {ticked}", fix)

@@ -23,11 +23,16 @@ Change = tuple[Keys, Any]
 _KEY_PART = r""""([^"]*)"|'([^']*)'|\[(\d+)\]|([^."'\[]+)"""
 
 
-def typed_change(key: str, value: str) -> Change:
-    """A dotted key and a value as they are typed on a command line."""
+def split_key(key: str) -> Keys:
     keys = tuple("".join(groups).strip() for groups in re.findall(_KEY_PART, key))
     if not keys or not all(keys) or len(keys) > MAX_DEPTH:
         raise UsageError(f'"{key}" is not a key; write it like limits.daily_cap')
+    return keys
+
+
+def typed_change(key: str, value: str) -> Change:
+    """A dotted key and a value as they are typed on a command line."""
+    keys = split_key(key)
     try:
         (parsed,) = tomllib.loads(f"value = {value}").values()
     except (ValueError, RecursionError):
@@ -53,6 +58,18 @@ def change_settings(options: Options, changes: Iterable[Change], starter: str = 
     return new != old
 
 
+def remarks(options: Options, changes: list[Change]) -> list[str]:
+    """On changes that are valid, and may not be what was meant."""
+    given = given_document(options.root, options.person)
+    topics, found = with_defaults(given)["topics"], []
+    for keys, _ in changes:
+        if keys == ("language",) and "topics" in given:
+            found.append("[topics] keeps its names; `heartbeat config unset topics` gives this language's own.")
+        if keys[0] == "topics" and keys[1:] and isinstance(topics, dict) and _get(topics, keys[1:2]) is None:
+            found.append(f'"{keys[1]}" is a new topic, beside: {", ".join(topics)}.')
+    return list(dict.fromkeys(found))
+
+
 def _problems(options: Options, text: str) -> tuple[str, list[str]]:
     """The complaint's heading, and a line for each problem."""
     try:
@@ -73,7 +90,8 @@ def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
     # The type goes first, since a new one drops the old type's keys.
     for keys, value in sorted(changes, key=lambda change: change[0] != ("channel", "type")):
         _write_out(document, keys, effective)
-        _put(document, keys, value)
+        if value is not None or keys[0] == "sources" or _get(document, keys) is not None:
+            _put(document, keys, value)
     return tomlkit.dumps(document)
 
 

@@ -20,7 +20,8 @@ def add(options: Options, changes: list[Change]) -> Go:
     if os.path.lexists(options.folder):
         raise UsageError(f"{options.person} is there already; `heartbeat config set --person {options.person}` edits")
     change_settings(options, changes, _STARTER)
-    return Go(f"{'WOULD ADD' if options.dry_run else 'ADDED'}: {options.folder}", person=options.person)
+    first = "\nFor cron to tick them, run `heartbeat cron install` again." * (people(options.root) == [options.person])
+    return Go(f"{'WOULD ADD' if options.dry_run else 'ADDED'}: {options.folder}{first}", person=options.person)
 
 
 def listed(root: str) -> list[dict[str, object]]:

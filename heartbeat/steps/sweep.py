@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from heartbeat.agenda.concern_commands import Listing
 
 AT_ONCE = 16
+LEFT_FOR_A_TURN = 0.25  # A turn begun later would spend its roll, and have no time to compose.
 
 
 def people(root: str) -> list[str]:
@@ -26,15 +27,17 @@ def people(root: str) -> list[str]:
 
 
 def sweep(options: Options, seconds: float | None) -> Iterator[tuple[str, Outcome]]:
-    """Each person's outcome, in order. Those whose turn has not come by the deadline fail."""
+    """Each person's outcome, in order. Those whose turn has not come in time fail."""
     owner = open_home(options)
-    deadline = time.monotonic() + (seconds or owner.settings.limits.timeout)
+    seconds = seconds or owner.settings.limits.timeout
+    deadline = time.monotonic() + seconds
+    last_start = deadline - seconds * LEFT_FOR_A_TURN
     parent, names, listings = given_document(options.root), people(options.root), _shared_listings(owner)
     # Starting from another place each time, so that a deadline does not always cut off the same people.
     start = owner.dice("sweep").randrange(len(names)) if names else 0
     with ThreadPoolExecutor(AT_ONCE) as pool:
         yield from pool.map(
-            lambda name: (name, _tick(options._replace(person=name), parent, listings, deadline)),
+            lambda name: (name, _tick(options._replace(person=name), parent, listings, last_start, deadline)),
             names[start:] + names[:start],
         )
 
@@ -51,13 +54,13 @@ def _shared_listings(owner: Home) -> "list[Listing]":
     return listings
 
 
-def _tick(options: Options, parent: Document, listings: "list[Listing]", deadline: float) -> Outcome:
+def _tick(options: Options, parent: Document, listings: "list[Listing]", last_start: float, deadline: float) -> Outcome:
     def work(home: Home) -> Go:
         if listings and home.settings.enabled:
             from heartbeat.agenda.concern_commands import take_in
 
             take_in(home, [listing.meant_for(options.person) for listing in listings])
-        if time.monotonic() > deadline:
+        if time.monotonic() > last_start:
             raise Failure("deadline", "the sweep's time was up before this person's turn")
         home.deadline = min(home.deadline, deadline)
         return chain.run(home)

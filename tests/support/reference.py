@@ -21,7 +21,7 @@ Generated from `--help` by `make docs`. Options go after the command's name.
 
 With `--json`, the object has `outcome` (`go`, `hold` or `failed`), `reason` and the command's own fields. A hold has
 `until` where that is known. Times are ISO 8601 with an offset. For a command that writes, a later `--now` lets old
-words expire, so add `--dry-run` to look ahead.
+words expire and starts a cooldown, so add `--dry-run` to look ahead.
 
 ## Common options
 """
