@@ -1,7 +1,6 @@
 """A message's way from its claim, through its receipt, to its sent line."""
 
 import json
-import os
 
 from heartbeat.agenda.said import mark_said
 from heartbeat.core.values import UNKNOWN, Beat, Draft, Message, Subject
@@ -15,7 +14,7 @@ def claim(home: Home, subject: Subject, draft: Draft, mode: str, beat: Beat | No
     """From here on the message counts as sent: after a crash, a missed message costs less than a repeated one."""
     head = sent_lines.head(home.moment, mode, subject.major, subject.sub)
     line, offset = f"{head} {sent_lines.one_line(draft.text)}", home.logs.sent_size(month_of(home.moment))
-    owed = Owed(os.urandom(6).hex(), line, offset, beat.roll_line if beat else "", subject, draft)
+    owed = Owed(messages.new_id(home.ledger, home.now), line, offset, beat.roll_line if beat else "", subject, draft)
     began = beat.began if beat else home.now
     message = Message(
         owed.id,

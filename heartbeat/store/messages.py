@@ -1,6 +1,7 @@
 """Messages that went out, and the outbox of those whose receipt or sent line is still owed."""
 
 import json
+import os
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def on_day_of(ledger: Ledger, at: float, zone: tzinfo) -> list[Message]:
 
 def latest(ledger: Ledger, until: float, count: int = 1) -> list[Message]:
     """Newest first."""
-    rows = ledger.run(f"{_SELECT} WHERE at <= ? ORDER BY at DESC LIMIT ?", (until, count))
+    rows = ledger.run(f"{_SELECT} WHERE at <= ? ORDER BY at DESC, id DESC LIMIT ?", (until, count))
     return [Message._make(row) for row in rows]
 
 
@@ -41,6 +42,12 @@ def find(ledger: Ledger, name: str) -> Message | None:
     row = ledger.run(f"{_SELECT} WHERE id = ?", (name,)).fetchone()
     row = row or ledger.run(f"{_SELECT} WHERE platform_id = ? ORDER BY at DESC", (name,)).fetchone()
     return Message._make(row) if row else None
+
+
+def new_id(ledger: Ledger, at: float) -> str:
+    """Messages of one instant, which a fixed clock makes, sort by their ids in the order that they went out."""
+    earlier = ledger.value("SELECT count(*) FROM messages WHERE at = ?", at)
+    return f"{0xA0 + min(earlier, 0x5F):x}{os.urandom(5).hex()}"
 
 
 def claim(ledger: Ledger, message: Message, head: str, owed: Owed) -> None:
