@@ -10,14 +10,15 @@ from heartbeat.policy.posture import IGNORED_TO_HUSH, Answers
 from heartbeat.policy.timing import base_probability, table_factor
 from heartbeat.settings.schema import Mode, Settings
 
-BAR = 0.5
-STEEPNESS = 40
+# Tuned on replays of real people's times: see docs/benchmarks.md.
+BAR = 0.5  # the merit at which the factor is 1
+STEEPNESS = 40  # nearly a threshold, so that the budget goes to the best slots
 MOST = 10.0
 EXPLORE = 0.03
 USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coefficient lowers the bar
 TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.05, 1.3, 2.2
 SOON_SLOTS = 4
-TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.05
+TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.05  # visits a day
 STEP = 0.02
 WELCOME_FROM, WELCOME_AT = 0.5, 0.65
 
@@ -30,11 +31,8 @@ class Slot(NamedTuple):
 
 def learned_factor(now: Situation, mode: Mode, answers: Answers) -> tuple[float, str]:
     """The factor, and its reason in words."""
-    known, table, moment = (
-        habits.loads(now.state.habits),
-        table_factor(now.posture),
-        local(now.now, now.settings.timezone),
-    )
+    known, table = habits.loads(now.state.habits), table_factor(now.posture)
+    moment = local(now.now, now.settings.timezone)
     if not known or not (trust := _trust(known, now.now)):
         return table, "too little is known yet, so the table stands"
     slot = _slots(known, mode, now.settings.limits.active_hours, moment.weekday())[minute_of_day(moment) // 30]
