@@ -59,22 +59,23 @@ def _voice(value: Any) -> Any:
     return services.service(services.VOICES)({"type": kind} | value)
 
 
+_limits = read.table(
+    Limits,
+    active_hours=read.windows,
+    idle=read.duration,
+    cooldown=read.duration,
+    daily_cap=_count,
+    model_calls_per_day=_count,
+    timeout=read.deadline,
+    small_talk=read.flag,
+    posture=read.choice("auto", "daily", "attentive", "hushed"),
+)
 _settings = read.table(
     Settings,
     enabled=read.flag,
     language=read.language,
     timezone=read.zone,
-    limits=read.table(
-        Limits,
-        active_hours=read.windows,
-        idle=read.duration,
-        cooldown=read.duration,
-        daily_cap=_count,
-        model_calls_per_day=_count,
-        timeout=read.deadline,
-        small_talk=read.flag,
-        posture=read.choice("auto", "daily", "attentive", "hushed"),
-    ),
+    limits=read.remembering(_limits),
     timing=read.table(Timing, policy=read.choice(*POLICIES), coefficient=_weight, working_hours=read.windows),
     modes=read.remembering(
         read.named(read.table(Mode, ["time_buckets"], tone=read.text, coefficient=_weight, time_buckets=read.buckets))

@@ -2,7 +2,7 @@
 
 from heartbeat.agenda.pending import pending
 from heartbeat.core.clock import MINUTE, within
-from heartbeat.core.outcome import Failure, Go
+from heartbeat.core.outcome import Failure, Go, Hold
 from heartbeat.core.values import Subject
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
@@ -40,13 +40,24 @@ def clear_gates(home: Home, deaf: Failure | None) -> tuple[Situation, Subject | 
     """The first pending subject that passes, or None when small talk does. Otherwise it holds."""
     now, forced = situation(home), home.options.force
     candidates: list[Subject | None] = [*pending(home), None] if home.settings.enabled else [None]
-    verdicts = [(one, next(gates.holds(now, one.rank if one else "", forced), None)) for one in candidates]
-    subject, hold = next((verdict for verdict in verdicts if not verdict[1]), verdicts[0])
+    subject, hold = _first_to_pass(now, candidates, forced)
     check_hearing(home, deaf, subject if not hold else None)
     show_gates(home, now, subject.rank if subject else "", forced)
     if hold and not (home.previewing and hold.reason not in ("off", "paused")):
         raise hold
     return now, subject
+
+
+def _first_to_pass(
+    now: Situation, candidates: list[Subject | None], forced: bool
+) -> tuple[Subject | None, Hold | None]:
+    """If none does, the most pressing one with its hold."""
+    holds = []
+    for subject in candidates:
+        if not (hold := next(gates.holds(now, subject.rank if subject else "", forced), None)):
+            return subject, None
+        holds.append(hold)
+    return candidates[0], holds[0]
 
 
 def check_hearing(home: Home, deaf: Failure | None, subject: Subject | None) -> None:
