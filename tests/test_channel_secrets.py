@@ -1,7 +1,11 @@
 """No token in a log, an error, `config show` or a child's arguments."""
 
+from random import Random
+from string import ascii_letters, digits
+
 import pytest
 
+from heartbeat.core.secrets import secrets_in_url
 from tests.support.platforms import QQ, SECRET, Apprise, Feishu, Ntfy, OneBot, Telegram, Webhook
 from tests.support.programs import Command, Crontab, OpenClaw
 from tests.support.server import Answer
@@ -78,3 +82,11 @@ def test_a_source_on_another_server_is_not_given_the_channels_token(hb, serve):
     Ntfy(hb, serve).configure(f'[[sources]]\ntype = "ntfy"\nbase_url = "{other.url}"')
     hb("probe", code=0)
     assert [request.headers.get("authorization") for request in other.requests] == [None]
+
+
+@pytest.mark.parametrize("length", [16, 22, 32])
+def test_every_random_code_in_a_path_is_a_secret_and_a_name_is_not(length):
+    dice = Random(1)
+    codes = ["".join(dice.choices(f"{ascii_letters}{digits}-_", k=length)) for _ in range(20_000)]
+    assert [code for code in codes if code not in secrets_in_url(f"https://example.com/in/{code}")] == []
+    assert not any(secrets_in_url("https://example.com/Stable-Diffusion-WebUI/releases.atom"))

@@ -157,6 +157,7 @@ def test_a_qq_message_is_a_proactive_one(hb, serve):
         (Webhook, Answer("", 504), "unknown"),
         (Webhook, Answer("", 501), "refused"),
         (Webhook, Answer({"errcode": 93000, "errmsg": "invalid webhook url"}), "refused"),
+        (Webhook, Answer({"errcode": "40001"}), "refused"),
         (Webhook, Answer({"code": 19001, "msg": "access token invalid"}), "refused"),
         (Webhook, Answer({"code": 200, "msg": "ok"}), "delivered"),
         (Webhook, Answer({"errcode": 0, "errmsg": "ok"}), "delivered"),

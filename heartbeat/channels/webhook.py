@@ -23,8 +23,9 @@ def deliver(service: Service, parcel: Parcel) -> Receipt:
     headers = http.bearer(service.token) | service.headers
     reply = http.request("POST", service.url, parcel.timeout, json=body, headers=headers)
     data = reply.json
-    codes = [data.get(name) for name in ("errcode", "code", "retcode")]
-    code = next((code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300))), None)
+    codes = [data.get(name) for name in ("code", "retcode")]
+    failed = (code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300)))
+    code = data.get("errcode") or next(failed, None)
     # Some services count 1 as success, so a bare code proves nothing either way.
     if reply.ok and code == 1 and not data.get("errcode"):
         return Receipt(UNKNOWN, "it answered with code 1")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 MASK = "***"
-# Words joined by hyphens are a name; a long run with a digit or with capitals inside it is a code.
-_CODE = r"(?=[a-zA-Z\d]{10})[a-zA-Z]*\d|(?:[A-Z][a-z]{0,2}){3}|(?:-[a-f\d]{4}){2}-|(?i:secret|token)"
+_WORD = r"(?:[A-Z]?[a-z]{2,}[A-Z]{0,2}|\d{1,4})"
+_NAME = rf"{_WORD}(?:[-_.]{_WORD}){{2,}}"  # such as Stable-Diffusion-WebUI
 _SECRET_WORDS = ("key", "token", "secret", "pass", "auth", "cookie", "hook", "sign")
 
 
@@ -22,7 +22,13 @@ def secrets_in_url(url: str) -> list[str]:
     for name, _, value in (pair.partition("=") for pair in query.split("&")):
         if sounds_secret(name) or len(value) >= 16:
             found.append(value)
-    return found + [segment for segment in segments if len(segment) >= 16 and re.search(_CODE, segment)]
+    return found + [segment for segment in segments if _is_code(segment)]
+
+
+def _is_code(segment: str) -> bool:
+    if len(segment) < 16 or not re.search(r"[\dA-Z]", segment):
+        return False
+    return sounds_secret(segment) or not re.fullmatch(_NAME, segment)
 
 
 def mask(text: str, secrets: Iterable[str]) -> str:
