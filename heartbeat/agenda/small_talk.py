@@ -37,9 +37,9 @@ def choose(home: Home, now: Situation) -> Subject:
 
 
 def leanings(home: Home, now: Situation) -> Leanings:
-    first_heard = words.first_heard(home.ledger)
     if home.settings.timing.policy != "learned" or now.last_heard is None:
         return Leanings({}, {}, {})
+    first_heard = words.first_heard(home.ledger)
     query = """SELECT major, sub, style, total(answered OR at <= :settled),
                       total(answered AND reaction IN ('', 'up')), max(at)
                FROM messages WHERE at BETWEEN :since AND :now AND kind IN ('topic', 'news')

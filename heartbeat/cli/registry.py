@@ -28,7 +28,8 @@ _COMMON: dict[str, tuple[Any, str | None, str]] = {
     "json": (bool, None, "Print one JSON object."),
     "force": (bool, None, "Skip the dice, quiet, idle, cap, cooldown and a waiting beat."),
 }
-COMMON_FLAGS = [f"--{name.replace('_', '-')}" for name in _COMMON]
+_FLAGS = {name: f"--{name.replace('_', '-')}" for name in _COMMON}
+COMMON_FLAGS = list(_FLAGS.values())
 _TAKEN_AS_IS = ("--home", "--now", "--seed", "--person", "--days")
 _SHIELD = "\0"  # No real argument can hold one.
 
@@ -115,7 +116,8 @@ def _unshielded(value: Any) -> Any:
 def _common(name: str, matters: bool) -> inspect.Parameter:
     """Every command takes them all, so a script can pass the same ones throughout; help lists those that matter."""
     kind, metavar, meaning = _COMMON[name]
-    flag = f"--{name.replace('_', '-')}"
-    option = typer.Option(flag, metavar=metavar, help=meaning, hidden=not matters, rich_help_panel="Common options")
+    option = typer.Option(
+        _FLAGS[name], metavar=metavar, help=meaning, hidden=not matters, rich_help_panel="Common options"
+    )
     default = Options._field_defaults[name]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])

@@ -66,8 +66,7 @@ def _ask_one(home: Home, name: str, model: Model, system: str, user: str, sampli
 def _count_call(home: Home) -> None:
     today, allowed = clock.day_start(home.now, home.zone), home.settings.limits.model_calls_per_day
     with home.ledger.transaction():
-        state = home.ledger.state
-        used = state.model_calls if state.model_day == today else 0
+        used = home.ledger.state.model_calls_on(today)
         if used >= allowed:
             tomorrow = clock.day_start(home.now, home.zone, 1)
             raise Hold("model_cap", f"{used} of {allowed} model calls were made today", tomorrow)

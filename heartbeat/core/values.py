@@ -108,3 +108,6 @@ class State(NamedTuple):
     model_calls: int = 0
     tidy_at: float = 0
     blanked_until: float = 0
+
+    def model_calls_on(self, day_start: float) -> int:
+        return self.model_calls if self.model_day == day_start else 0

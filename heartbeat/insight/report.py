@@ -8,6 +8,7 @@ from heartbeat.core import clock
 from heartbeat.core.values import Message
 from heartbeat.insight.history import events_of, sent_in
 from heartbeat.policy import learned, roulette
+from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.timing import base_probability
 from heartbeat.steps.chain import is_tick
@@ -26,7 +27,7 @@ Sent = list[tuple[SentLine, Message | None]]
 
 
 def gather(home: Home, month: str) -> dict[str, Any]:
-    sent, events = sent_in(home, month), events_of(home, month)
+    sent, events, now = sent_in(home, month), events_of(home, month), situation(home)
     silences = Counter(one.reason for one in events if one.outcome == "hold" and is_tick(one.step))
     return {
         "month": month,
@@ -36,8 +37,8 @@ def gather(home: Home, month: str) -> dict[str, Any]:
             "messages": _by_hour(home, [line for line, _ in sent]),
             "answers": _by_hour(home, [line for line, known in sent if known and known.answered]),
         },
-        "curve": _curve(home),
-        "topics": _topics(home, sent),
+        "curve": _curve(home, now),
+        "topics": _topics(home, now, sent),
         "silences": dict(silences.most_common()),
         "failures": dict(Counter(one.reason for one in events if one.outcome == "failed").most_common()),
         "tokens": _tokens(events),
@@ -73,9 +74,9 @@ def _by_hour(home: Home, lines: list[SentLine]) -> list[list[int]]:
     return [[counts[weekday, hour] for hour in range(24)] for weekday in range(7)]
 
 
-def _curve(home: Home) -> list[dict[str, Any]]:
+def _curve(home: Home, now: Situation) -> list[dict[str, Any]]:
     """The default mode's chance in each half hour of an ordinary weekday, as configured and as learned by now."""
-    settings, now = home.settings, situation(home)
+    settings = home.settings
     mode = settings.modes[settings.mode_named("default")]
     is_learned, points = settings.timing.policy == "learned", []
     factors = learned.typical_factors(now, mode, recent_answers(home), WEDNESDAY) if is_learned else [1.0] * 48
@@ -87,13 +88,11 @@ def _curve(home: Home) -> list[dict[str, Any]]:
     return points
 
 
-def _topics(home: Home, sent: Sent) -> list[dict[str, Any]]:
+def _topics(home: Home, now: Situation, sent: Sent) -> list[dict[str, Any]]:
     by_major: dict[str, Sent] = {}
     for line, known in sent:
         by_major.setdefault(line.major, []).append((line, known))
-    chances = roulette.pair_chances(
-        home.settings.topics, (), agenda.interests(home.ledger), leanings(home, situation(home))
-    )
+    chances = roulette.pair_chances(home.settings.topics, (), agenda.interests(home.ledger), leanings(home, now))
     return [
         {"major": major, "messages": len(own), **_answers(home, own)}
         | {"chance_now": round(sum(chance for pair, chance in chances.items() if pair[0] == major), 3)}

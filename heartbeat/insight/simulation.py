@@ -10,8 +10,7 @@ from heartbeat.core import clock
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.core.values import Turn
 from heartbeat.insight.personas import User
-from heartbeat.listen.effects import act_on_new_words
-from heartbeat.listen.intake import take_in
+from heartbeat.listen.effects import hear_now
 from heartbeat.settings.schema import Service, Settings
 from heartbeat.setup.schedule import tick_instants
 from heartbeat.steps import chain
@@ -47,9 +46,7 @@ class Sandbox(Home):
 
     def hear(self, at: float) -> None:
         self.now = self.fixed_now = at
-        with self.ledger.transaction():
-            take_in(self, [Turn(at, "user", WORDS)])
-            act_on_new_words(self)
+        hear_now(self, Turn(at, "user", WORDS))
 
 
 def tick_times(schedule: str, user: User, settings: Settings) -> list[float]:

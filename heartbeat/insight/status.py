@@ -36,7 +36,7 @@ def status(home: Home) -> Go:
     hold, next_at = next(gates.holds(now), None), None if state.source_trouble else _next_possible(now, mode)
     last = next(iter(messages.latest(home.ledger, home.now + DAY)), None)
     left = max(0, limits.daily_cap - now.sent_today)
-    calls = state.model_calls if state.model_day == clock.day_start(home.now, home.zone) else 0
+    calls = state.model_calls_on(clock.day_start(home.now, home.zone))
     waiting = len(agenda.waiting_concerns(home.ledger, home.now))
     next_time = "now" if next_at == home.now else next_at and clock.short_time(next_at, home.now, home.zone)
     rows = {

@@ -14,13 +14,10 @@ _WHILE_OFF = "; not kept, since it is switched off"
 
 def heard_words(home: Home, text: str, at: float) -> Go:
     from heartbeat.language.signals import read_signal
-    from heartbeat.listen.effects import act_on_new_words
-    from heartbeat.listen.intake import take_in
+    from heartbeat.listen.effects import hear_now
 
     if home.settings.enabled:
-        with home.ledger.transaction():
-            take_in(home, [Turn(at, "user", text)])
-            act_on_new_words(home)
+        hear_now(home, Turn(at, "user", text))
     signal = read_signal(text)
     line = f"HEARD, signal {signal.name}" + _WHILE_OFF * (not home.settings.enabled)
     return Go(line, signal=signal.name, intensity=signal.intensity, at=clock.iso(at, home.zone))

@@ -8,6 +8,7 @@ from heartbeat.language.signals import Signal, read_signal, says
 from heartbeat.language.spans import quiet_until
 from heartbeat.language.text import estimate_tokens, fold
 from heartbeat.listen import memories
+from heartbeat.listen.intake import take_in
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.store import messages, words
 from heartbeat.store.home import Home
@@ -26,6 +27,12 @@ def act_on_new_words(home: Home) -> None:
                 _risk(home, turn, Signal("risk", 1))
             else:
                 _hear(home, turn)
+
+
+def hear_now(home: Home, turn: Turn) -> None:
+    with home.ledger.transaction():
+        take_in(home, [turn])
+        act_on_new_words(home)
 
 
 def app_event(home: Home, event: str, at: float) -> None:

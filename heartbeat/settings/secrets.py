@@ -13,6 +13,7 @@ from heartbeat.settings.schema import Settings
 from heartbeat.settings.services import SECRET_KEYS
 
 SHORTEST_SECRET = 4
+REFERENCE = r"\$\{(\w+)\}"
 
 
 def read_dotenv(folder: str) -> dict[str, str]:
@@ -44,7 +45,7 @@ def expand(value: Any, variables: dict[str, str], unset: list[tuple[tuple[str, .
         return {key: expand(item, variables, unset, *path, key) for key, item in value.items()}
     if isinstance(value, list):
         return [expand(item, variables, unset, *path, f"[{place}]") for place, item in enumerate(value, 1)]
-    return re.sub(r"\$\{(\w+)\}", look_up, value) if isinstance(value, str) and "${" in value else value
+    return re.sub(REFERENCE, look_up, value) if isinstance(value, str) and "${" in value else value
 
 
 def secrets_of(settings: Settings, variables: dict[str, str]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from heartbeat.core.outcome import Failure, Go, UsageError
 from heartbeat.outside import process
 from heartbeat.outside.trouble import NoAnswer, NotSent
 from heartbeat.settings.load import FILE
+from heartbeat.settings.secrets import REFERENCE
 from heartbeat.setup.programs import locate, own_command, programs_of
 from heartbeat.setup.schedule import ticks
 from heartbeat.steps.chain import STEPS
@@ -70,7 +71,7 @@ def misses_people(home: Home, jobs: list[str]) -> bool:
 def unsaved_variables(home: Home) -> list[str]:
     """Those that the settings take from this shell alone."""
     text = "\n".join(read_text(os.path.join(folder, FILE), missing="") for folder in {home.root, home.folder})
-    names = set(re.findall(r"\$\{(\w+)\}", text)) & set(os.environ)
+    names = set(re.findall(REFERENCE, text)) & set(os.environ)
     return sorted(names - set(home.settings.variables) - {"HOME", "LOGNAME", "PATH"})
 
 
