@@ -9,7 +9,7 @@ from benchmarks.measure import show
 from heartbeat.core.outcome import Hold
 from heartbeat.language.screen import screen_reply
 from heartbeat.language.signals import read_signal
-from heartbeat.language.tact import Company
+from heartbeat.language.tact import ScreenContext
 
 UNITS = (
     "a",
@@ -42,7 +42,10 @@ def seconds(work: Callable[[str], object], unit: str, size: int) -> float:
 
 def run(_: Path) -> None:
     rows = [("", "slowest text", "16 KB", "64 KB", "")]
-    for name, work in {"screen": lambda text: screen_reply(text, (), 300, Company()), "signals": read_signal}.items():
+    for name, work in {
+        "screen": lambda text: screen_reply(text, (), 300, ScreenContext()),
+        "signals": read_signal,
+    }.items():
         seconds(work, "預熱 warm ", 100)
         large, small, unit = max((seconds(work, unit, 64_000), seconds(work, unit, 16_000), unit) for unit in UNITS)
         rows.append((name, repr(unit), f"{small * 1000:.0f} ms", f"{large * 1000:.0f} ms", f"{large / small:.1f}×"))

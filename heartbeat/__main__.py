@@ -1,4 +1,4 @@
-"""The entry point. Cron's bare steps skip typer, which costs several times what a silent tick does."""
+"""The entry point. Cron's bare steps skip typer, which costs several times a silent tick."""
 
 import gc
 import io
@@ -8,8 +8,7 @@ from contextlib import suppress
 
 
 def main() -> None:
-    # Loading modules makes many objects and no garbage.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # Loading modules makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -24,19 +23,16 @@ def main() -> None:
         with suppress(OSError):
             print(f"heartbeat: {type(error).__name__}: {error}", file=sys.stderr)
         code = 3
-    # Everything is written and closed; tearing the modules down would add a tenth to a silent tick.
+    # All is written and closed; tearing the modules down would add a tenth to a silent tick.
     os._exit(code)
 
 
 def dispatch(arguments: list[str]) -> int:
-    from heartbeat.cli.output import perform
-    from heartbeat.steps import chain
-    from heartbeat.store.home import Options
+    """Its imports stand here, so that a broken one is exit 3 too."""
+    from heartbeat.cli.output import run_bare
 
-    if arguments == ["run"]:
-        return perform(Options().for_caller(), "run", chain.run)
-    if len(arguments) == 1 and (name := arguments[0]) in chain.STEPS:
-        return perform(Options().for_caller(), name, lambda home: chain.alone(home, name))
+    if (code := run_bare(arguments)) is not None:
+        return code
     from heartbeat.cli.app import invoke
 
     return invoke(arguments)

@@ -77,7 +77,7 @@ def test_a_concern_costs_no_model_call_while_the_channel_rests(hb, channel, mode
     for _ in range(3):
         hb("send", "Rain at five.", code=3)
     hb("concern", "add", "approval", "Approve the invoice", code=0)
-    assert hb.json("run", now=TICKS[1])["reason"] == "backoff"
+    assert hb.json("run", now="2027-03-08 17:40")["reason"] == "backoff"
     assert not model.requests
 
 

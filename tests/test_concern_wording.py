@@ -3,7 +3,7 @@
 import pytest
 
 from heartbeat.language.money import money
-from tests.support.content import CREDENTIAL, NO_DICE, concern_states, held, march, prompt_of, said
+from tests.support.content import CREDENTIAL, NO_DICE, march, prompt_of, said
 from tests.support.server import HANG, Answer, completion
 
 LUNCH = ["concern", "add", "payment", "Team lunch", "--key", "lunch", "--amount", "4400", "--currency", "CNY"]
@@ -89,12 +89,11 @@ def test_a_concerns_own_words_are_not_judged_for_tact_or_paths(hb):
     assert title in said(hb)["text"]
 
 
-def test_a_concern_with_a_credential_closes_as_blocked_and_holds_up_no_other(hb, webhook, model):
+def test_a_concern_with_a_key_goes_out_with_the_key_masked(hb, webhook, model):
     hb.configure(NO_DICE + webhook.settings + model.settings)
     hb("concern", "add", "alert", "A key leaked", "--key", "leak", "--detail", f"It is {CREDENTIAL}", code=0)
     hb(*LUNCH, code=0)
-    assert held(hb) == "blocked"
-    assert concern_states(hb)["leak"] == "blocked"
+    assert said(hb)["text"] == "Heads up: A key leaked. It is ***."
     assert said(hb, now=march(8, "17:45"))["sub"] == "lunch"
     shown = [hb("why").out, hb("concern", "list", "--all", "--json").out, *hb.log("events")]
     sent = [request.body.decode() for request in webhook.requests + model.requests]

@@ -110,9 +110,10 @@ def test_task_kinds_share_one_message_a_day(hb):
     titles = {"completed": "The photo backup", "approval": "The roof quote", "conversation": "The trip plan"}
     for kind, title in titles.items():
         add(hb, kind, title=title, key=kind)
-    summary = said(hb)
-    assert summary["card"]["title"] == "The roof quote"
-    assert all(summary["text"].count(title) == 1 for title in titles.values())
+    first = said(hb)
+    assert first["card"]["title"] == "The roof quote"
+    assert "2 more are waiting" in first["text"]
+    assert "The photo backup" not in first["text"]
     add(hb, "failed", title="The nightly build")
     add(hb, "change", title="The gate number", key="gate")
     assert said(hb, now=march(8, "17:45"))["sub"] == "gate"
@@ -123,7 +124,7 @@ def test_task_kinds_share_one_message_a_day(hb):
 
 
 def test_a_reminder_waits_for_its_time_in_the_configured_zone(hb, webhook):
-    hb.configure('timezone = "Asia/Shanghai"\n' + NO_DICE + webhook.settings)
+    hb.configure('timezone = "Asia/Shanghai"\n' + NO_DICE + webhook.settings + NO_WAIT)
     add(hb, "due", "--due", "tomorrow 10:00")
     assert silent(hb, "2027-03-09T01:59:00+00:00")
     assert said(hb, now="2027-03-09T02:00:00+00:00")["sub"] == "shed"
@@ -252,11 +253,11 @@ def test_a_status_word_of_another_program_is_no_silence_marker(hb):
 
 
 @pytest.mark.parametrize(
-    ("url", "code"), [("https://user:pass1234@example.com/", 1), ("https://example.com/?token=a1b2", 0)]
+    ("url", "code"), [("https://user:pass1234@example.com/", 2), ("https://example.com/?token=a1b2", 0)]
 )
-def test_a_login_in_a_link_blocks_it_but_its_own_token_does_not(hb, url, code):
-    hb("concern", "add", "approval", "The roof quote", "--url", url, code=0)
-    hb("run", code=code)
+def test_a_link_with_a_login_is_refused_but_one_with_its_own_token_is_not(hb, url, code):
+    hb("concern", "add", "approval", "The roof quote", "--url", url, code=code)
+    hb("run", code=1 if code else 0)
 
 
 @pytest.mark.parametrize("command", ["status", "why", "report", "concern list"])

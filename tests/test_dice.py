@@ -10,7 +10,7 @@ import pytest
 from heartbeat.core.outcome import Go, Hold
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import attempt
-from heartbeat.store.home import Options
+from heartbeat.steps.run import Options
 from tests.support.command import ALWAYS, PROJECT
 
 TABLE = '[timing]\npolicy = "table"\n'
@@ -31,7 +31,7 @@ PERSONAL = {
 
 def step(hb, name, *arguments, now=None, seed=1, dry_run=True):
     options = Options(str(hb.home), now or hb.now, seed, dry_run=dry_run)
-    outcome = attempt(options, name, lambda home: chain.alone(home, name, *arguments)).outcome
+    outcome = attempt(options, name, lambda run: chain.alone(run, name, *arguments)).outcome
     assert isinstance(outcome, Go | Hold), outcome
     return outcome
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from heartbeat.cli.registry import COMMANDS
+from heartbeat.cli.app import commands
 from tests.support.command import PROJECT
 from tests.support.reference import reference
 
@@ -54,7 +54,7 @@ def test_a_pages_commands_run_and_its_settings_load(hb, desk, webhook, page):
 
 
 def test_every_example_in_the_help_runs(hb, desk, webhook):
-    for command in COMMANDS:
+    for command in commands():
         hb.configure(webhook.settings)
         if command.words == ["feedback"]:
             hb("record", "culture", "films", "Seen any more?", now="2027-03-08 17:20", code=0)

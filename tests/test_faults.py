@@ -185,7 +185,7 @@ def test_the_promises_hold_through_a_seeded_mix_of_faults(tmp_path, serve):
 def test_a_sending_tick_may_be_killed_at_any_point(tmp_path, serve, kind):
     world, fates = World(Heartbeat(tmp_path / "home"), serve), set()
     for point in count(1):
-        world.now = START + timedelta(days=point)
+        world.now = START + timedelta(days=point, minutes=4)
         before = len(world.received), len(world.sent_lines())
         if kind:
             world.call(*world.adding(kind))
@@ -195,7 +195,7 @@ def test_a_sending_tick_may_be_killed_at_any_point(tmp_path, serve, kind):
             break
         delivered = len(world.received) > before[0]
         world.interruptions += 1
-        world.now += timedelta(minutes=16)  # a new slot, past the beat's timeout and within the cooldown
+        world.now += timedelta(minutes=12)  # a new slot, past the beat's timeout and within the cooldown
         world.healthy_tick()
         world.check()
         assert not world.unaccounted_concerns()

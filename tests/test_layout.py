@@ -1,10 +1,19 @@
 import ast
+import re
 import subprocess
 import sys
 
+import pytest
+
+from heartbeat.cli.app import MODULES, commands
+from heartbeat.cli.registry import COMMANDS
 from tests.support.command import PROJECT, SCRIPT
 
-TOP_DOWN = "cli insight setup steps listen agenda compose channels store outside policy language settings core".split()  # noqa: SIM905
+TOP_DOWN = [
+    *("cli", "insight", "setup", "steps", "listen", "subjects", "compose", "channels"),
+    *("store", "clients", "policy", "language", "settings", "core"),
+]
+SQL = re.compile(r"\b(?:SELECT .*FROM|INSERT (?:OR \w+ )?INTO|UPDATE \w+ SET|DELETE FROM|PRAGMA|ORDER BY|WHERE) ")
 
 
 def imported_by(path):
@@ -34,7 +43,23 @@ def test_policy_and_language_touch_no_clock_ledger_or_network():
     assert not used & {"time", "sqlite3", "httpx", "subprocess"}
 
 
-def test_a_silent_tick_loads_no_composing_channel_or_command_line_code(hb):
+def test_no_sql_stands_outside_the_store():
+    package = PROJECT / "heartbeat"
+    with_sql = {str(path.relative_to(package)) for path in package.rglob("*.py") if SQL.search(path.read_text())}
+    # The one exception reads OpenClaw's database, not ours.
+    assert {name for name in with_sql if not name.startswith("store/")} == {"listen/sources/openclaw.py"}
+
+
+def test_every_declared_command_is_listed_under_its_module():
+    listed = commands()
+    assert len(listed) == len(COMMANDS)
+    assert {command.words[0] for command in listed} == {name for names in MODULES.values() for name in names}
+
+
+@pytest.mark.parametrize("waiting", [(), ("approval", "The roof quote"), ("alert", "The disk is full")])
+def test_a_silent_tick_loads_no_composing_channel_or_command_line_code(hb, waiting):
+    if waiting:
+        hb("concern", "add", *waiting, now="2027-03-08 02:00", code=0)
     hb("run", now="2027-03-08 03:00", code=1)
     command = [sys.executable, "-X", "importtime", SCRIPT, "run"]
     ran = subprocess.run(command, env=hb.environment("2027-03-08 03:30"), capture_output=True, text=True)

@@ -10,8 +10,10 @@ from heartbeat.store.migrations import MIGRATIONS
 from tests.support.command import PROJECT
 from tests.support.content import march
 
+RELEASED = [1]
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_released_ledger_opens_whole(hb, version):
     hb.configure("")
     shutil.copy(PROJECT / f"tests/ledgers/format-{version}.db", hb.home / "state.db")

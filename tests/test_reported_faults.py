@@ -174,9 +174,9 @@ def test_a_lasting_model_fault_is_logged_and_never_reaches_the_chat(hb, model, w
     assert events(hb, "failed model")
 
 
-def test_a_job_that_keeps_failing_is_reported_once(hb, webhook):
+def test_a_job_that_keeps_failing_is_reported_once_in_twelve_hours(hb, webhook):
     hb.configure(NO_DICE + webhook.settings)
-    for when in (march(8), march(8, "21:15"), march(9, "09:15"), march(10)):
+    for when in (march(8, "10:15"), march(8), march(8, "21:15")):
         hb("concern", "add", "failed", "The nightly backup", "--key", "backup", now=when, code=0)
         hb("run", now=when)
     assert len(webhook.texts()) == 1

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from heartbeat.core.outcome import Hold
 from heartbeat.language.screen import Prompt, screen_reply
-from heartbeat.language.tact import Company
+from heartbeat.language.tact import ScreenContext
 from tests.support.content import CREDENTIAL, NO_QUESTIONS, march
 
 TEXT = "The night market opens again on Friday."
@@ -21,9 +21,9 @@ REPORT = (
 DISTRESSED = "I feel so miserable and hopeless, I can't stop crying"
 
 
-def verdict(reply, **company):
+def verdict(reply, **context):
     try:
-        screen_reply(reply, (), 300, Company(**{"hour": 17} | company))
+        screen_reply(reply, (), 300, ScreenContext(**{"hour": 17} | context))
     except Hold as hold:
         return hold.reason
     return "sent"
@@ -220,7 +220,7 @@ WRAPPINGS = [
 @given(noise, noise)
 def test_any_input_is_either_held_or_sent_clean(reply, words):
     with suppress(Hold):
-        text = screen_reply(reply, (), 300, Company(17, 0.6, words, (words,)), Prompt(words, words))
+        text = screen_reply(reply, (), 300, ScreenContext(17, 0.6, words, (words,)), Prompt(words, words))
         assert text.encode().strip()
         assert "<think>" not in text
         assert "</think>" not in text

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heartbeat.core.typed import parse_clock, parse_duration, parse_time
+from heartbeat.core.parsing import parse_clock, parse_duration, parse_time
 from tests.support.command import ALWAYS
 
 # A setting, the key that its complaint names, and a piece of the fix.

@@ -189,12 +189,13 @@ def test_a_command_that_fails_is_a_failure_of_the_source(hb, command):
     [
         (["heard", RISK], 1),
         (["concern", "add", "alert", "The disk is full", "--urgent"], 1),
-        (["concern", "add", "alert", "The disk is full"], 0),
-        (["concern", "add", "due", "Dentist", "--due", "2027-03-08 17:15"], 0),
+        (["concern", "add", "alert", "The disk is full"], 1),
+        (["concern", "add", "due", "Dentist", "--due", "2027-03-08 17:15"], 1),
+        (["concern", "add", "approval", "The roof quote"], 0),
     ],
-    ids=["safety", "urgent alert", "alert", "reminder"],
+    ids=["safety", "urgent alert", "alert", "reminder", "task"],
 )
-def test_only_safety_and_urgent_alerts_go_out_while_a_source_is_unreadable(hb, chat, arguments, sent):
+def test_only_safety_alerts_and_reminders_go_out_while_a_source_is_unreadable(hb, chat, arguments, sent):
     hb(*arguments, code=0)
     hb.chain()
     assert len(hb.log("sent_content")) == sent

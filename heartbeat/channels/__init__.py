@@ -1,1 +1,1 @@
-"""Delivery, one module for each channel. A module has TRAITS, and deliver(service, parcel) which gives a receipt."""
+"""Delivery: one module for each channel, in the shape of dispatch.Carrier."""

@@ -1,4 +1,7 @@
-"""Apprise, for its many services. It reports only success or failure, so its log tells refused from unknown."""
+"""Apprise, for its many services.
+
+It reports only success or failure, so its log tells refused from unknown.
+"""
 
 import logging
 import re
@@ -6,54 +9,90 @@ import re
 import apprise
 
 from heartbeat.channels.parcel import Parcel, Traits, audio_file, defused
-from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Receipt
+from heartbeat.channels.receipts import OUTAGES
+from heartbeat.core.values import Delivery, Receipt
 from heartbeat.language.text import split_to_fit
-from heartbeat.settings.schema import Service
+from heartbeat.settings.services import AppriseChannel
 
 TRAITS = Traits(voice=True)
-_NEVER_CONNECTED = r"NewConnectionError|NameResolutionError|ConnectTimeoutError|Connection refused|CERTIFICATE_VERIFY"
-_BROKE_OFF = r"(?i)connection error|socket exception|timed out|timeout:|error=(?:500|502|504)"
+_NEVER_CONNECTED = (
+    "NewConnectionError|NameResolutionError|ConnectTimeoutError"
+    "|Connection refused|CERTIFICATE_VERIFY"
+)
+_SERVER_BROKE = "error=(?:500|502|504)"
+_BROKE_OFF = f"(?i)connection error|socket exception|timed out|timeout:|{_SERVER_BROKE}"
 
 # Only its debug lines say why a connection failed.
 logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 
 
-def deliver(service: Service, parcel: Parcel) -> Receipt:
-    receipts = [_notify(url, parcel) for url in service.urls or (service.url,)]
+def deliver(channel: AppriseChannel, parcel: Parcel) -> Receipt:
+    receipts = [_notify(url, parcel) for url in channel.urls or (channel.url,)]
     statuses = {receipt.status for receipt in receipts}
     details = "; ".join(receipt.detail for receipt in receipts if receipt.detail)
-    return Receipt(statuses.pop() if len(statuses) == 1 else UNKNOWN, details)
+    if len(statuses) > 1:
+        return Receipt(Delivery.UNKNOWN, details)
+    return Receipt(
+        statuses.pop(),
+        details,
+        is_outage=all(receipt.is_outage for receipt in receipts),
+        server_broke=all(receipt.server_broke for receipt in receipts),
+    )
 
 
 def _notify(url: str, parcel: Parcel) -> Receipt:
-    target = apprise.Apprise.instantiate(url, asset=apprise.AppriseAsset(image_url_mask="", image_url_logo=""))
+    target = apprise.Apprise.instantiate(
+        url, asset=apprise.AppriseAsset(image_url_mask="", image_url_logo="")
+    )
     if not target:
-        return Receipt(REFUSED, "Apprise does not understand the url; see its list of services")
+        return Receipt(
+            Delivery.REFUSED,
+            "Apprise does not understand the url; see its list of services",
+            is_outage=True,
+        )
     # A retry after a lost answer would deliver twice, and an optional service hides its failures.
     target.retry, target.optional = 0, False
     sender = apprise.Apprise()
     sender.add(target)
-    for number, piece in enumerate(split_to_fit(defused(parcel.text), max(100, target.body_maxlen), "utf-8")):
+    for number, piece in enumerate(
+        split_to_fit(defused(parcel.text), max(100, target.body_maxlen), "utf-8")
+    ):
         with audio_file(parcel) as audio:
             attach = audio if audio and target.attachment_support and not number else None
             result = sender.notify(
-                piece, body_format="text", attach=attach, timeout=parcel.timeout, log_level=logging.DEBUG
+                piece,
+                body_format="text",
+                attach=attach,
+                timeout=parcel.timeout,
+                log_level=logging.DEBUG,
             )
         if not result:
             receipt = _failure(str(target.service_name), result)
-            return receipt._replace(status=UNKNOWN) if number else receipt
-    return Receipt(DELIVERED)
+            return receipt._replace(status=Delivery.UNKNOWN) if number else receipt
+    return Receipt(Delivery.DELIVERED)
 
 
 def _failure(name: str, result: apprise.AppriseResult) -> Receipt:
     # The log holds addresses with their tokens, so none of it is passed on.
     # Its other debug lines hold the message's own words.
-    told = (entry for entry in result.logs() if entry.level != "DEBUG" or entry.message.startswith("Socket Exception"))
+    told = (
+        entry
+        for entry in result.logs()
+        if entry.level != "DEBUG" or entry.message.startswith("Socket Exception")
+    )
     log = "\n".join(entry.message for entry in told)
     if re.search(_NEVER_CONNECTED, log):
-        return Receipt(REFUSED, f"could not connect to {name}")
+        return Receipt(Delivery.REFUSED, f"could not connect to {name}", is_outage=True)
     if result.status == apprise.AppriseResultStatus.TIMEOUT or re.search(_BROKE_OFF, log):
-        return Receipt(UNKNOWN, f"{name} did not confirm it")
+        return Receipt(
+            Delivery.UNKNOWN,
+            f"{name} did not confirm it",
+            server_broke=bool(re.search(_SERVER_BROKE, log)),
+        )
     code = re.search(r"error=(\d+)", log)
-    return Receipt(REFUSED, f"{name} refused it" + (f" (code {code[1]})" if code else ""))
+    if not code:
+        return Receipt(Delivery.REFUSED, f"{name} refused it")
+    return Receipt(
+        Delivery.REFUSED, f"{name} refused it (code {code[1]})", is_outage=int(code[1]) in OUTAGES
+    )

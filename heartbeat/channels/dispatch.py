@@ -1,71 +1,116 @@
 """Handing a message to the configured channel."""
 
-from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
+from heartbeat.channels import (
+    command,
+    console,
+    feishu,
+    ntfy,
+    onebot,
+    openclaw,
+    qq,
+    telegram,
+    webhook,
+)
 from heartbeat.channels.parcel import Parcel, Traits
+from heartbeat.clients.speech import speak
+from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.core.outcome import Failure
-from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Receipt
+from heartbeat.core.tick import Tick
+from heartbeat.core.values import Audio, Delivery, Letter, Receipt
 from heartbeat.language.text import split_to_fit
-from heartbeat.outside.speech import Audio, speak
-from heartbeat.outside.trouble import NoAnswer, NotSent
-from heartbeat.settings.schema import Service
+from heartbeat.settings import services
+from heartbeat.settings.services import Channel
 from heartbeat.store.home import Home
+from heartbeat.store.journal import Journal
 
 LEAST_TIME = 5  # The message is claimed by now, so a deadline must not cut its delivery short.
 
 
-def voice_for(home: Home, text: str) -> Audio | None:
+class Carrier(Protocol):
+    """A channel's module."""
+
+    TRAITS: Traits
+
+    def deliver(self, channel: Any, parcel: Parcel) -> Receipt:
+        """It may raise NotSent, NoAnswer or Failure."""
+
+
+_CARRIERS: dict[type[Channel], Carrier] = {
+    services.ConsoleChannel: console,
+    services.CommandChannel: command,
+    services.WebhookChannel: webhook,
+    services.TelegramChannel: telegram,
+    services.FeishuChannel: feishu,
+    services.QQChannel: qq,
+    services.OneBotChannel: onebot,
+    services.NtfyChannel: ntfy,
+    services.OpenClawChannel: openclaw,
+}
+
+
+def voice_for(home: Home, tick: Tick, journal: Journal, text: str) -> Audio | None:
     voice = home.settings.voice
-    if not voice or not _module(home.settings.channel).TRAITS.voice:
+    if not _carrier(home.settings.channel).TRAITS.voice or not voice:
         return None
     try:
-        return speak(voice, text, home.place(), home.time_left(voice.timeout))
+        return speak(voice, text, home.place(), tick.time_left(voice.timeout))
     except Failure as failure:
-        home.event("failed", "voice", f"{failure.sentence}; sending text alone")
+        journal.set_back(failure, "sending text alone")
         return None
 
 
-def deliver(
-    home: Home, name: str, text: str, card: dict[str, Any] | None = None, audio: Audio | None = None
-) -> Receipt:
-    settings, service = home.settings, home.settings.channel
-    traits: Traits = _module(service).TRAITS
-    replies = next((source for source in settings.sources if source.type == service.type), None)
-    timeout = max(home.time_left(service.timeout), min(service.timeout, LEAST_TIME))
-    parcel = Parcel(text, name, home.options.person, settings.language, timeout, home.place(), card, audio, replies)
-    parcel = parcel._replace(as_json=home.options.json)
-    if (action := parcel.action) and not traits.buttons and action["url"] not in text:
-        text = f"{text}\n{action['label']}: {action['url']}"
+def deliver(home: Home, tick: Tick, letter: Letter, prints_json: bool = False) -> Receipt:
+    settings, channel = home.settings, home.settings.channel
+    traits, text = _carrier(channel).TRAITS, letter.text
+    parcel = Parcel(
+        id=letter.id,
+        text=text,
+        card=letter.card,
+        audio=letter.audio,
+        person=home.person,
+        language=settings.language,
+        timeout=max(tick.time_left(channel.timeout), min(channel.timeout, LEAST_TIME)),
+        place=home.place(),
+        replies=next((one for one in settings.sources if one.type == channel.type), None),
+        prints_json=prints_json,
+    )
+    if (link := parcel.link) and not traits.buttons and link.url not in text:
+        text = f"{text}\n{link.label}: {link.url}"
     first, *rest = split_to_fit(text, traits.limit, traits.encoding)
-    receipt = _attempt(service, parcel._replace(text=first))
-    for number, piece in enumerate(rest if receipt.status == DELIVERED else (), 2):
-        more = _attempt(service, parcel._replace(text=piece, id=f"{name}-{number}", card=None, audio=None))
-        if more.status != DELIVERED:
-            return receipt._replace(status=UNKNOWN, detail=f"part {number} was {more.status}: {more.detail}")
+    receipt = _attempt(channel, parcel._replace(text=first))
+    for number, piece in enumerate(rest if receipt.status is Delivery.DELIVERED else (), 2):
+        part = parcel._replace(text=piece, id=f"{letter.id}-{number}", card=None, audio=None)
+        if (more := _attempt(channel, part)).status is not Delivery.DELIVERED:
+            detail = f"part {number} was {more.status}: {more.detail}"
+            return receipt._replace(status=Delivery.UNKNOWN, detail=detail)
     return receipt
 
 
-def _attempt(service: Service, parcel: Parcel) -> Receipt:
-    receipt = _once(service, parcel)
-    if receipt.status == REFUSED and parcel.audio and not receipt.retry_after:
-        return _attempt(service, parcel._replace(audio=None))
-    if receipt.status == UNKNOWN and _module(service).TRAITS.idempotent:
+def _attempt(channel: Channel, parcel: Parcel) -> Receipt:
+    receipt = _once(channel, parcel)
+    if receipt.status is Delivery.REFUSED and parcel.audio and not receipt.retry_after:
+        return _attempt(channel, parcel._replace(audio=None))
+    if receipt.status is Delivery.UNKNOWN and _carrier(channel).TRAITS.idempotent:
         # Only a confirmation settles it: a refusal now says nothing about the first try.
-        again = _once(service, parcel)
-        return again if again.status == DELIVERED else receipt
+        again = _once(channel, parcel)
+        return again if again.status is Delivery.DELIVERED else receipt
     return receipt
 
 
-def _once(service: Service, parcel: Parcel) -> Receipt:
+def _once(channel: Channel, parcel: Parcel) -> Receipt:
     try:
-        receipt: Receipt = _module(service).deliver(service, parcel)
+        return _carrier(channel).deliver(channel, parcel)
     except (NotSent, Failure) as error:
-        return Receipt(REFUSED, str(error))
+        return Receipt(Delivery.REFUSED, str(error), is_outage=True)
     except NoAnswer as error:
-        return Receipt(UNKNOWN, str(error))
-    return receipt
+        return Receipt(Delivery.UNKNOWN, str(error))
 
 
-def _module(service: Service) -> Any:
-    return import_module(f"heartbeat.channels.{service.type}")
+def _carrier(channel: Channel) -> Carrier:
+    if isinstance(channel, services.AppriseChannel):
+        from heartbeat.channels import apprise  # Its library takes longer to load than all of ours.
+
+        return apprise
+    return _CARRIERS[type(channel)]

@@ -1,32 +1,42 @@
-"""The user's OpenClaw gateway, through its own command. A repeat with the same key sends nothing."""
+"""The user's OpenClaw gateway, through its own command.
+
+A repeat with the same key sends nothing.
+"""
 
 import json
 import re
 
 from heartbeat.channels.parcel import Parcel, Traits, defused
+from heartbeat.clients import process
+from heartbeat.clients.http import part
 from heartbeat.core.secrets import excerpt
-from heartbeat.core.values import DELIVERED, REFUSED, UNKNOWN, Receipt
-from heartbeat.outside import process
-from heartbeat.outside.platforms import part
-from heartbeat.settings.schema import Service
+from heartbeat.core.values import Delivery, Receipt
+from heartbeat.settings.services import OpenClawChannel
 
 # OpenClaw splits long text for each platform itself; this keeps it within one argument.
 TRAITS = Traits(limit=20_000, idempotent=True)
-_NEVER_CONNECTED = r"ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|not reachable|unauthorized|pairing required"
+_NEVER_CONNECTED = (
+    r"ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|not reachable|unauthorized|pairing required"
+)
 _MAY_STILL_ARRIVE = r"partialDelivery|QUEUED|timed? ?out|socket hang up|ECONNRESET|Network request"
 
 
-def deliver(service: Service, parcel: Parcel) -> Receipt:
+def deliver(channel: OpenClawChannel, parcel: Parcel) -> Receipt:
     # OpenClaw reads MEDIA: and [[...]] as instructions, and would attach the file that they name.
     text = re.sub(r"(?i)\b(media):", r"\1：", defused(parcel.text)).replace("[[", "[ [")
-    params = {"channel": service.channel, "to": service.target, "message": text, "idempotencyKey": parcel.id}
-    params |= {"accountId": service.account} if service.account else {}
+    params = {
+        "channel": channel.channel,
+        "to": channel.target,
+        "message": text,
+        "idempotencyKey": parcel.id,
+    }
+    params |= {"accountId": channel.account} if channel.account else {}
     call = ("gateway", "call", "send", "--params", json.dumps(params, ensure_ascii=False), "--json")
     # In the environment, since any user of the machine can read a process's arguments.
-    address = re.sub("^http", "ws", service.base_url)
-    told = {"OPENCLAW_GATEWAY_URL": address, "OPENCLAW_GATEWAY_TOKEN": service.token}
+    address = re.sub("^http", "ws", channel.base_url)
+    told = {"OPENCLAW_GATEWAY_URL": address, "OPENCLAW_GATEWAY_TOKEN": channel.token}
     place = parcel.place.telling({name: value for name, value in told.items() if value})
-    return _receipt(process.run((*(service.command or ("openclaw",)), *call), place, parcel.timeout))
+    return _receipt(process.run((*channel.command, *call), place, parcel.timeout))
 
 
 def _receipt(finished: process.Finished) -> Receipt:
@@ -36,13 +46,17 @@ def _receipt(finished: process.Finished) -> Receipt:
     except ValueError:
         data = {}
     if finished.code == 0 and data.get("messageId"):
-        return Receipt(DELIVERED, platform_id=str(data["messageId"]))
+        return Receipt(Delivery.DELIVERED, platform_id=str(data["messageId"]))
     if "suppressed" in (data.get("status"), part(data, "payload", "status")):
-        return Receipt(REFUSED, "OpenClaw suppressed it")
+        return Receipt(Delivery.REFUSED, "OpenClaw suppressed it")
     said = excerpt(part(data, "error", "message") or "", 200)
     if part(data, "error", "type") == "gateway_transport_error":
-        refused = bool(re.search(_NEVER_CONNECTED, printed))
+        refused = is_outage = bool(re.search(_NEVER_CONNECTED, printed))
     else:
-        refused = finished.code > 0 and not re.search(_MAY_STILL_ARRIVE, printed + finished.complaint)
+        is_outage = False
+        refused = finished.code > 0 and not re.search(
+            _MAY_STILL_ARRIVE, printed + finished.complaint
+        )
     detail = said or f"openclaw exited with {finished.code} and gave no message id"
-    return Receipt(REFUSED if refused else UNKNOWN, detail, quoted="" if said else finished.complaint)
+    status = Delivery.REFUSED if refused else Delivery.UNKNOWN
+    return Receipt(status, detail, quoted="" if said else finished.complaint, is_outage=is_outage)

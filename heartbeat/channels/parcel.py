@@ -3,12 +3,12 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
-from heartbeat.outside.process import Place
-from heartbeat.outside.speech import Audio
-from heartbeat.settings.schema import Service
+from heartbeat.clients.trouble import NotSent
+from heartbeat.core.values import Audio, Card, Link, Place
+from heartbeat.settings.services import Source
 
 
 class Traits(NamedTuple):
@@ -20,25 +20,24 @@ class Traits(NamedTuple):
 
 
 class Parcel(NamedTuple):
-    text: str
     id: str
+    text: str
+    card: Card | None
+    audio: Audio | None
     person: str
     language: str
     timeout: float
     place: Place
-    card: dict[str, Any] | None = None
-    audio: Audio | None = None
-    replies: Service | None = None  # the source that hears this channel's buttons
-    as_json: bool = False
+    replies: Source | None  # the source that hears this channel's buttons
+    prints_json: bool  # the command will print the text in its JSON object
 
     @property
-    def action(self) -> dict[str, str] | None:
-        action: dict[str, str] | None = (self.card or {}).get("action")
-        return action if action and action["url"] else None
+    def link(self) -> Link | None:
+        return self.card.link if self.card else None
 
 
 def defused(text: str) -> str:
-    """For platforms with no plain-text switch: tags, masked links and mass mentions look the same but stay text."""
+    """For platforms with no plain-text switch: tags, masked links and mentions stay text."""
     text = re.sub(r"<(?=[/@#!a-zA-Z])", "＜", text).replace("](", "] (")
     return re.sub(r"@(?=everyone|here|all\b|channel|room|_all|全体|所有人)", "＠", text)
 
@@ -49,7 +48,12 @@ def audio_file(parcel: Parcel) -> Iterator[str]:
     if not parcel.audio:
         yield ""
         return
-    with tempfile.NamedTemporaryFile(suffix=f".{parcel.audio.format}") as file:
-        file.write(parcel.audio.data)
-        file.flush()
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(
+                tempfile.NamedTemporaryFile(buffering=0, suffix=f".{parcel.audio.format}")
+            )
+            file.write(parcel.audio.data)
+        except OSError as error:
+            raise NotSent(f"the audio could not be written: {error.strerror}") from None
         yield file.name

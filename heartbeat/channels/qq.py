@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 from heartbeat.channels.parcel import Parcel, Traits, defused
 from heartbeat.channels.receipts import unconfirmed
-from heartbeat.core.values import DELIVERED, UNKNOWN, Receipt
-from heartbeat.outside import http
-from heartbeat.outside.platforms import base, qq_token
-from heartbeat.settings.schema import Service
+from heartbeat.clients import http
+from heartbeat.clients.platforms import qq_token
+from heartbeat.core.values import Delivery, Receipt
+from heartbeat.settings.services import QQChannel
 
 # QQ documents no length.
 TRAITS = Traits(limit=2000)
@@ -21,22 +21,24 @@ _FIXES = {
 }
 
 
-def deliver(service: Service, parcel: Parcel) -> Receipt:
-    reply = _post(service, parcel)
+def deliver(channel: QQChannel, parcel: Parcel) -> Receipt:
+    reply = _post(channel, parcel)
     if reply.status == 401:
-        reply = _post(service, parcel)
+        reply = _post(channel, parcel)
     data = reply.json
     code = data.get("err_code") or data.get("code") or None
     if reply.ok and data.get("id") and not code:
-        return Receipt(DELIVERED, platform_id=str(data["id"]))
+        return Receipt(Delivery.DELIVERED, platform_id=str(data["id"]))
     if str(code) in _UNDER_REVIEW:
-        return Receipt(UNKNOWN, "QQ is reviewing it")
+        return Receipt(Delivery.UNKNOWN, "QQ is reviewing it")
     return unconfirmed(reply, code, data.get("message"), _FIXES.get(str(code), ""))
 
 
-def _post(service: Service, parcel: Parcel) -> http.Reply:
-    kind, recipient = ("groups", service.group_openid) if service.group_openid else ("users", service.openid)
-    url = f"{base(service)}/v2/{kind}/{quote(recipient, safe='')}/messages"
-    headers = {"Authorization": f"QQBot {qq_token(service, parcel.timeout)}"}
+def _post(channel: QQChannel, parcel: Parcel) -> http.Reply:
+    kind, recipient = (
+        ("groups", channel.group_openid) if channel.group_openid else ("users", channel.openid)
+    )
+    url = f"{channel.base_url}/v2/{kind}/{quote(recipient, safe='')}/messages"
+    headers = {"Authorization": f"QQBot {qq_token(channel, parcel.timeout)}"}
     body = {"content": defused(parcel.text), "msg_type": 0}
     return http.request("POST", url, parcel.timeout, json=body, headers=headers)

@@ -5,41 +5,58 @@ from typing import Any
 
 from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
-from heartbeat.core.values import DELIVERED, Receipt
-from heartbeat.outside import http
-from heartbeat.outside.platforms import part, telegram_url
-from heartbeat.settings.schema import Service
+from heartbeat.clients import http
+from heartbeat.clients.http import part
+from heartbeat.clients.platforms import telegram_url
+from heartbeat.core.values import Delivery, Receipt
+from heartbeat.settings.services import TelegramChannel
 
 TRAITS = Traits(limit=2 * 4096, encoding="utf-16-le", buttons=True, voice=True)
 LONGEST_CAPTION = 2 * 1024
-_FIXES = {400: "check chat_id", 401: "check token", 403: "send /start to the bot, or unblock it", 404: "check token"}
+_FIXES = {
+    400: "check chat_id",
+    401: "check token",
+    403: "send /start to the bot, or unblock it",
+    404: "check token",
+}
 
 
-def deliver(service: Service, parcel: Parcel) -> Receipt:
-    reply = _post(service, parcel)
+def deliver(channel: TelegramChannel, parcel: Parcel) -> Receipt:
+    reply = _post(channel, parcel)
     data = reply.json
     if data.get("ok") is True:
-        return Receipt(DELIVERED, platform_id=str(part(data, "result", "message_id") or ""))
-    if parcel.action and reply.status == 400 and "button" in str(data.get("description")).lower():
+        return Receipt(
+            Delivery.DELIVERED, platform_id=str(part(data, "result", "message_id") or "")
+        )
+    if parcel.link and reply.status == 400 and "button" in str(data.get("description")).lower():
         # Telegram takes no button for an address on a private network.
-        return deliver(service, parcel._replace(text=f"{parcel.text}\n{parcel.action['url']}", card=None))
+        return deliver(
+            channel, parcel._replace(text=f"{parcel.text}\n{parcel.link.url}", card=None)
+        )
     code = data.get("error_code", reply.status) if data.get("ok") is False else None
     receipt = unconfirmed(reply, code, data.get("description"), _FIXES.get(reply.status, ""))
     wait = part(data, "parameters", "retry_after")
     return receipt._replace(retry_after=wait) if isinstance(wait, int) else receipt
 
 
-def _post(service: Service, parcel: Parcel) -> http.Reply:
-    body: dict[str, Any] = {"chat_id": service.chat_id}
-    if action := parcel.action:
-        body["reply_markup"] = {"inline_keyboard": [[{"text": action["label"], "url": action["url"]}]]}
+def _post(channel: TelegramChannel, parcel: Parcel) -> http.Reply:
+    body: dict[str, Any] = {"chat_id": channel.chat_id}
+    if action := parcel.link:
+        body["reply_markup"] = {"inline_keyboard": [[{"text": action.label, "url": action.url}]]}
     if not parcel.audio or len(parcel.text.encode(TRAITS.encoding)) > LONGEST_CAPTION:
         return http.request(
-            "POST", telegram_url(service, "sendMessage"), parcel.timeout, json=body | {"text": parcel.text}
+            "POST",
+            telegram_url(channel, "sendMessage"),
+            parcel.timeout,
+            json=body | {"text": parcel.text},
         )
     # A voice note must be Ogg or MP3; other audio goes as a file.
     field = "voice" if parcel.audio.format in ("ogg", "mp3") else "document"
-    form = {name: value if isinstance(value, str) else json.dumps(value) for name, value in body.items()}
+    form = {
+        name: value if isinstance(value, str) else json.dumps(value) for name, value in body.items()
+    }
     files = {field: (f"voice.{parcel.audio.format}", parcel.audio.data)}
-    url = telegram_url(service, f"send{field.capitalize()}")
-    return http.request("POST", url, parcel.timeout, data=form | {"caption": parcel.text}, files=files)
+    url = telegram_url(channel, f"send{field.capitalize()}")
+    return http.request(
+        "POST", url, parcel.timeout, data=form | {"caption": parcel.text}, files=files
+    )

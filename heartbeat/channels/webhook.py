@@ -4,35 +4,40 @@ import base64
 
 from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
-from heartbeat.core.values import DELIVERED, UNKNOWN, Receipt
-from heartbeat.outside import http
-from heartbeat.settings.schema import Service
+from heartbeat.clients import http
+from heartbeat.core.values import Delivery, Receipt
+from heartbeat.settings.services import WebhookChannel
 
 TRAITS = Traits(buttons=True, voice=True)
 
 
-def deliver(service: Service, parcel: Parcel) -> Receipt:
+def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
     body: dict[str, object] = {
         "text": parcel.text,
         "id": parcel.id,
         "person": parcel.person or None,
-        "card": parcel.card,
+        "card": parcel.card.as_json() if parcel.card else None,
     }
     if parcel.audio:
-        body["audio"] = {"format": parcel.audio.format, "base64": base64.b64encode(parcel.audio.data).decode()}
-    headers = http.bearer(service.token) | service.headers
-    reply = http.request("POST", service.url, parcel.timeout, json=body, headers=headers)
+        body["audio"] = {
+            "format": parcel.audio.format,
+            "base64": base64.b64encode(parcel.audio.data).decode(),
+        }
+    headers = http.bearer(channel.token) | dict(channel.headers)
+    reply = http.request("POST", channel.url, parcel.timeout, json=body, headers=headers)
     data = reply.json
     codes = [data.get(name) for name in ("code", "retcode")]
     failed = (code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300)))
     code = data.get("errcode") or next(failed, None)
     # Some services count 1 as success, so a bare code proves nothing either way.
     if reply.ok and code == 1 and not data.get("errcode"):
-        return Receipt(UNKNOWN, "it answered with code 1")
+        return Receipt(Delivery.UNKNOWN, "it answered with code 1")
     if code or data.get("ok") is False or data.get("success") is False or data.get("error"):
         return unconfirmed(reply, code or "error")
     if not reply.ok:
         return unconfirmed(reply)
     if reply.is_page:
-        return Receipt(UNKNOWN, "a web page answered; check url and any proxy")
-    return Receipt(DELIVERED, platform_id=str(data.get("message_id") or data.get("id") or "")[:100])
+        return Receipt(Delivery.UNKNOWN, "a web page answered; check url and any proxy")
+    return Receipt(
+        Delivery.DELIVERED, platform_id=str(data.get("message_id") or data.get("id") or "")[:100]
+    )

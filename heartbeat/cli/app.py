@@ -1,22 +1,25 @@
-"""The typer application. Only the command that was asked for is built, since each one costs start-up time."""
+"""The typer application. Only the command that was asked for is loaded and built."""
 
 import os
 import sys
+from importlib import import_module
+from itertools import groupby
 from typing import Annotated
 
 import typer
 
-import heartbeat.cli.steps  # isort: split
+from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS, GROUPS, Command, Finished, shielded
 
-import heartbeat.cli.listening  # isort: split
-
-import heartbeat.cli.agenda  # isort: split
-
-import heartbeat.cli.insight  # isort: split
-
-import heartbeat.cli.setup  # noqa: F401 - importing registers the commands, in the order that --help lists them
-from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS, GROUPS, Finished, shielded
-
+# Each module of this folder that holds commands, in the order of --help. Loading one declares them.
+MODULES = {
+    "steps": ("run", "gate", "roll", "topic", "dedup", "compose", "send", "record"),
+    "screen": ("screen",),
+    "listening": ("heard", "probe", "pause", "resume", "feedback", "memory"),
+    "subjects": ("concern", "questions", "interests", "context"),
+    "status": ("status", "why"),
+    "insight": ("report", "simulate"),
+    "setup": ("init", "config", "import", "cron", "doctor", "integrate", "people"),
+}
 HELP = """Lets an AI assistant speak first, with tact.
 
 Exit codes: 0 go on, 1 hold (a decision to stay silent), 2 wrong usage or settings, 3 failure.
@@ -25,7 +28,10 @@ Options go after the command's name."""
 
 def invoke(arguments: list[str]) -> int:
     if arguments and arguments[0].partition("=")[0] in COMMON_FLAGS:
-        print(f"heartbeat: options go after the command's name, as in: heartbeat run {arguments[0]}", file=sys.stderr)
+        print(
+            f"heartbeat: options go after the command's name, as in: heartbeat run {arguments[0]}",
+            file=sys.stderr,
+        )
         return 2
     try:
         is_completing = "_HEARTBEAT_COMPLETE" in os.environ
@@ -39,12 +45,20 @@ def invoke(arguments: list[str]) -> int:
     return 0
 
 
+def commands(asked: str = "") -> list[Command]:
+    """The one of that name with its subcommands, or all if there is none."""
+    homes = {name: module for module, names in MODULES.items() for name in names}
+    names = [asked] if asked in homes else list(homes)
+    for name in names:
+        import_module(f"heartbeat.cli.{homes[name]}")
+    return [command for name in names for command in COMMANDS if command.words[0] == name]
+
+
 def build(asked: str = "") -> typer.Typer:
     app = _typer(HELP)
     app.callback()(_main_options)
-    names = list(dict.fromkeys(command.words[0] for command in COMMANDS))
-    for name in [asked] if asked in names else names:
-        members = [command for command in COMMANDS if command.words[0] == name]
+    for name, grouped in groupby(commands(asked), lambda command: command.words[0]):
+        members = list(grouped)
         if asked in ("--help", "-h"):
             summary = GROUPS.get(name) or members[0].summary
             app.command(name, help=summary, rich_help_panel=members[0].purpose)(lambda: None)
@@ -60,19 +74,23 @@ def build(asked: str = "") -> typer.Typer:
 
 def _typer(help_text: str) -> typer.Typer:
     return typer.Typer(
-        help=help_text, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+        help=help_text,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from importlib.metadata import version  # Only --version needs it.
 
         print(f"heartbeat {version('heartbeat-agent')}")
         raise typer.Exit
 
 
 def _main_options(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     pass

@@ -1,81 +1,127 @@
-"""Commands that look and change nothing."""
+"""Commands that look at a month, or into the future."""
 
+from pathlib import Path
+from random import randrange
 from typing import Annotated
 
 from typer import Option
 
-from heartbeat.cli.given import look, parsed
+from heartbeat.cli.given import parsed
+from heartbeat.cli.progress import with_progress
 from heartbeat.cli.registry import READS, command
-from heartbeat.core import clock
-from heartbeat.core.files import replace_file
-from heartbeat.core.outcome import Go
-from heartbeat.core.typed import parse_month, parse_time
+from heartbeat.core.files import read_text, replace_file
+from heartbeat.core.outcome import Go, UsageError
+from heartbeat.core.parsing import parse_month, plain
+from heartbeat.insight.forecasts import side_by_side
+from heartbeat.insight.personas import PERSONAS, User, built_in_user, replayed_user
+from heartbeat.insight.report import gather
+from heartbeat.insight.report_page import as_page
+from heartbeat.insight.report_text import as_text
+from heartbeat.insight.simulation import forecast, tick_times
+from heartbeat.settings.load import FILE, load
+from heartbeat.settings.readers import choice, member_of
+from heartbeat.settings.schema import Policy, Settings
 from heartbeat.setup.schedule import DEFAULT_SCHEDULE
-from heartbeat.steps.attempt import Result
-from heartbeat.store.home import Home, Options, open_home
+from heartbeat.steps.attempt import Result, look
+from heartbeat.steps.run import Options, Run, first_tick, open_home
+from heartbeat.store.home import Home
 from heartbeat.store.logs import month_of
 
-INSIGHT = "Looking"
+LOOKING = "Looking"
+DAYS, MOST_DAYS = 30, 3660
 
 
-@command("status", INSIGHT, "heartbeat status", READS)
-def status(options: Options) -> Result:
-    """State, posture, budget, and the last and next possible message."""
-    from heartbeat.insight.status import status
-
-    return look(options, "status", status)
-
-
-@command("why", INSIGHT, "heartbeat why --day yesterday", READS)
-def why(
-    options: Options, day: Annotated[str | None, Option(metavar="DATE", help="Today if left out.")] = None
-) -> Result:
-    """Each tick's outcome, in a plain sentence."""
-    from heartbeat.insight.why import why
-
-    def work(home: Home) -> Go:
-        at = parsed("--day", parse_time, day, home.zone, home.now) if day else home.now
-        return why(home, clock.local(at, home.zone).date())
-
-    return look(options, "why", work)
-
-
-@command("report", INSIGHT, "heartbeat report --html report.html", READS)
+@command("report", LOOKING, "heartbeat report --html report.html", READS)
 def report(
     options: Options,
     month: Annotated[str | None, Option(metavar="YYYY-MM", help="This month if left out.")] = None,
-    html: Annotated[str | None, Option(metavar="FILE", help="Write it as one self-contained page.")] = None,
+    html: Annotated[
+        str | None, Option(metavar="FILE", help="Write it as one self-contained page.")
+    ] = None,
 ) -> Result:
     """A month's messages, answers, topics, silences, tokens and tact."""
-    from heartbeat.insight.report import gather
-    from heartbeat.insight.report_text import as_text
 
-    def work(home: Home) -> Go:
-        found = gather(home, parsed("--month", parse_month, month) if month else month_of(home.moment))
+    def work(run: Run) -> Go:
+        chosen = parsed("--month", parse_month, month) if month else month_of(run.tick.moment)
+        found, language = gather(run, chosen), run.home.settings.language
         if not html:
-            return Go(as_text(found, home.settings.language), **found)
-        from heartbeat.insight.report_page import as_page
-
+            return Go(as_text(found, language), **found)
         if not options.dry_run:
-            replace_file(html, as_page(found, home.settings.language))
+            replace_file(Path(html), as_page(found, language))
         return Go(f"{'WOULD WRITE' if options.dry_run else 'WROTE'}: {html}", **found)
 
     return look(options, "report", work)
 
 
-@command("simulate", INSIGHT, "heartbeat simulate --persona office --compare table", (*READS, "seed"))
+@command(
+    "simulate", LOOKING, "heartbeat simulate --persona office --compare table", (*READS, "seed")
+)
 def simulate(
     options: Options,
     persona: Annotated[
-        str | None, Option(metavar="NAME", help="responsive (the default), night-owl, office, picky, drifting or gone.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="responsive (the default), night-owl, office, picky, drifting or gone.",
+        ),
     ] = None,
-    days: Annotated[int | None, Option(metavar="N", help="30 if left out, or all of a replay.")] = None,
-    activity: Annotated[str | None, Option(metavar="FILE", help="Replay these times, one a line.")] = None,
+    days: Annotated[
+        int | None, Option(metavar="N", help="30 if left out, or all of a replay.")
+    ] = None,
+    activity: Annotated[
+        str | None, Option(metavar="FILE", help="Replay these times, one a line.")
+    ] = None,
     policy: Annotated[str | None, Option(metavar="NAME", help="learned, table or score.")] = None,
-    compare: Annotated[str | None, Option(metavar="POLICY|FILE", help="A second run, side by side.")] = None,
+    compare: Annotated[
+        str | None, Option(metavar="POLICY|FILE", help="A second run, side by side.")
+    ] = None,
     schedule: Annotated[str, Option(metavar="CRON", help="When it ticks.")] = DEFAULT_SCHEDULE,
 ) -> Go:
     """Forecast the settings on a simulated user. The home stays untouched."""
-    from heartbeat.cli.simulate import run_simulations
+    home, seed = open_home(options), options.chosen_seed()
+    seed = randrange(1_000_000) if seed is None else seed
+    today = first_tick(options, home).moment.date()
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise UsageError(f"--days takes 1 to {MOST_DAYS}")
+    if activity and persona:
+        raise UsageError("give either --persona or --activity")
 
-    return run_simulations(open_home(options), persona, days, activity, policy, compare, schedule)
+    def user_under(settings: Settings) -> User:
+        if activity:
+            user = replayed_user(Path(activity), settings.timezone)
+            return user._replace(days=days or user.days)
+        name = parsed("--persona", choice(*PERSONAS), persona or "responsive")
+        return built_in_user(name, settings, today, days or DAYS, seed)
+
+    runs = [(name, one, user_under(one)) for name, one in _to_compare(home, policy, compare)]
+    forecasts = []
+    for name, settings, user in runs:
+        times = tick_times(schedule, user, settings)
+        shown = with_progress(times, len(times), name)
+        forecasts.append({"name": name} | forecast(home, settings, seed, user, shown))
+    user = runs[0][2]
+    about = {"persona": user.name, "favourites": user.favourites, "days": user.days, "seed": seed}
+    compared = {"compared": forecasts[1]} if compare else {}
+    return Go(side_by_side(user, seed, forecasts), **about, **forecasts[0], **compared)
+
+
+def _to_compare(home: Home, policy: str | None, compare: str | None) -> list[tuple[str, Settings]]:
+    """One or two sets of settings, each with its name."""
+    settings = _with_policy(home.settings, policy)
+    if not compare:
+        return [(settings.timing.policy, settings)]
+    if plain(compare) in list(Policy):
+        other = _with_policy(settings, compare)
+        return [(settings.timing.policy, settings), (other.timing.policy, other)]
+    try:
+        other = load(home.root, home.person, read_text(Path(compare))).settings
+    except UsageError as error:
+        raise UsageError(
+            f"--compare {compare}, read in place of the home's file: {error}"
+        ) from None
+    return [(FILE, settings), (compare, _with_policy(other, policy))]
+
+
+def _with_policy(settings: Settings, policy: str | None) -> Settings:
+    chosen = parsed("--policy", member_of(Policy), policy or settings.timing.policy)
+    return settings.replace(timing=settings.timing.replace(policy=chosen))

@@ -4,13 +4,25 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from heartbeat.cli.given import look, parsed, standard_input
+from heartbeat.cli.given import parsed, plain_text, standard_input
 from heartbeat.cli.registry import READS, command, group
+from heartbeat.core.clock import FOREVER
 from heartbeat.core.outcome import Go, UsageError
-from heartbeat.core.typed import parse_duration, parse_time
-from heartbeat.settings.readers import choice
-from heartbeat.steps.attempt import Result, attempt
-from heartbeat.store.home import Home, Options
+from heartbeat.core.parsing import parse_duration, parse_time
+from heartbeat.core.values import Reaction, Role, Turn
+from heartbeat.insight import listings
+from heartbeat.insight.conversation import conversation
+from heartbeat.language.signals import read_signal
+from heartbeat.listen import direct, forgetting, interests, memories
+from heartbeat.listen.hearing import hear_now
+from heartbeat.listen.listening import listen
+from heartbeat.policy.roulette import MUTED_AT
+from heartbeat.settings.readers import choice, member_of
+from heartbeat.settings.schema import Page
+from heartbeat.steps.attempt import Result, attempt, look
+from heartbeat.steps.delivery import tell_host
+from heartbeat.steps.run import Options, Run
+from heartbeat.store.sent_lines import one_line
 
 LISTENING = "Listening"
 MAX_WORDS = 5_000_000
@@ -22,21 +34,29 @@ def heard(
     text: Annotated[str | None, Argument(help="The user's words, or - for stdin.")] = None,
     at: Annotated[str | None, Option(metavar="TIME", help="When; now if left out.")] = None,
     event: Annotated[
-        str | None, Option(metavar="NAME", help="In place of words: dismissed, closed or draft-deleted.")
+        str | None,
+        Option(metavar="NAME", help="In place of words: dismissed, closed or draft-deleted."),
     ] = None,
 ) -> Result:
     """Take the user's words directly."""
-    from heartbeat.listen import direct
-
     words = standard_input(MAX_WORDS) if text == "-" else text or ""
     if bool(words.strip()) == bool(event) or len(words.encode(errors="replace")) > MAX_WORDS:
         raise UsageError("heard takes either the user's words (5 MB at most) or --event")
 
-    def work(home: Home) -> Go:
-        when = parsed("--at", parse_time, at, home.zone, home.now) if at else home.now
+    def work(run: Run) -> Go:
+        home, tick, is_on = run.home, run.tick, run.home.settings.enabled
+        when = parsed("--at", parse_time, at, home.zone, tick.now) if at else tick.now
+        note = "" if is_on else "; not kept, since it is switched off"
         if event:
-            return direct.heard_event(home, parsed("--event", choice(*direct.EVENTS), event), when)
-        return direct.heard_words(home, words.strip(), when)
+            happened = parsed("--event", member_of(direct.AppEvent), event)
+            if is_on:
+                direct.app_event(home, run.journal, happened, when)
+            return Go(f"HEARD: {happened}{note}", signal="none", event=happened)
+        if is_on:
+            hear_now(home, tick, run.journal, Turn(when, Role.USER, words.strip()))
+        signal = read_signal(words.strip())
+        line = f"HEARD, signal {signal.name}{note}"
+        return Go(line, signal=signal.name, intensity=signal.intensity, at=tick.iso(when))
 
     return attempt(options, "heard", work)
 
@@ -44,42 +64,67 @@ def heard(
 @command("probe", LISTENING, "heartbeat probe --json")
 def probe(options: Options) -> Result:
     """Read the sources, and say where the conversation stands."""
-    from heartbeat.insight import status
 
-    return attempt(options, "probe", status.probe)
+    def work(run: Run) -> Go:
+        if failure := listen(run.home, run.tick, run.journal):
+            raise failure
+        found = conversation(run, run.scene().situation)
+        line = f"{found.state}: the user last wrote {found.heard_ago or 'never'}"
+        return Go(line, **found.as_json(run.tick))
+
+    return attempt(options, "probe", work)
 
 
 @command("pause", LISTENING, "heartbeat pause 3d")
 def pause(
     options: Options,
-    duration: Annotated[str | None, Argument(help="Such as 2h or 3d; until `resume` if left out.")] = None,
+    duration: Annotated[
+        str | None, Argument(help="Such as 2h or 3d; until `resume` if left out.")
+    ] = None,
 ) -> Result:
     """Stay silent for a while."""
-    from heartbeat.listen import direct
-
     seconds = None if duration is None else parsed("DURATION", parse_duration, duration)
-    return attempt(options, "pause", lambda home: direct.pause(home, seconds))
+
+    def work(run: Run) -> Go:
+        until = direct.pause(run.home, run.journal, run.tick.now, seconds)
+        ends = "`heartbeat resume`" if until == FOREVER else run.tick.short(until)
+        return Go(f"PAUSED until {ends}", until=run.tick.iso(until))
+
+    return attempt(options, "pause", work)
 
 
 @command("resume", LISTENING, "heartbeat resume")
 def resume(options: Options) -> Result:
     """End a pause, whether it was set or asked for in words."""
-    from heartbeat.listen import direct
 
-    return attempt(options, "resume", direct.resume)
+    def work(run: Run) -> Go:
+        direct.resume(run.home, run.journal)
+        return Go("RESUMED")
+
+    return attempt(options, "resume", work)
 
 
 @command("feedback", LISTENING, "heartbeat feedback down")
 def feedback(
     options: Options,
     reaction: Annotated[str, Argument(metavar="up|down", help="More of this topic, or less.")],
-    message: Annotated[str | None, Argument(metavar="ID", help="The message; the last if left out.")] = None,
+    message: Annotated[
+        str | None, Argument(metavar="ID", help="The message; the last if left out.")
+    ] = None,
 ) -> Result:
     """Rate a message's topic."""
-    from heartbeat.listen import direct
+    word = {"👍": "up", "👎": "down"}.get(reaction, reaction)
+    chosen = Reaction(parsed("feedback", choice(Reaction.UP, Reaction.DOWN), word))
 
-    reaction = parsed("feedback", choice("up", "down"), {"👍": "up", "👎": "down"}.get(reaction, reaction))
-    return attempt(options, "feedback", lambda home: direct.feedback(home, reaction, message))
+    def work(run: Run) -> Go:
+        rated = direct.message_named(run.home, run.tick.now, message)
+        score = interests.react(run.home, run.journal, rated, chosen)
+        effect = "it has no topic to rate" if score is None else f"interest {score:+}"
+        muted = ", muted" if score is not None and score <= MUTED_AT else ""
+        line = f"NOTED: {rated.major} / {rated.sub}: {effect}{muted}"
+        return Go(line, id=rated.id, major=rated.major, sub=rated.sub, interest=score)
+
+    return attempt(options, "feedback", work)
 
 
 group("memory", "What it remembers about the user.", 'heartbeat memory add "I keep bees"')
@@ -89,20 +134,20 @@ group("memory", "What it remembers about the user.", 'heartbeat memory add "I ke
 def memory_add(
     options: Options,
     text: Annotated[str, Argument(help="What to remember.")],
-    page: Annotated[str | None, Option(metavar="NAME", help="profile, preferences or observations.")] = None,
+    page: Annotated[
+        str | None, Option(metavar="NAME", help="profile, preferences or observations.")
+    ] = None,
     private: Annotated[bool, Option("--private", help="Never raise it unprompted.")] = False,
 ) -> Result:
     """Remember something until it is forgotten."""
-    from heartbeat.listen import memories
-    from heartbeat.settings.validate import MEMORY_PAGES
-
-    chosen = parsed("--page", choice(*MEMORY_PAGES), page) if page else ""
-    if not text.strip() or len(text) > memories.LONGEST:
+    chosen = parsed("--page", member_of(Page), page) if page else ""
+    if not plain_text("the memory", text).strip() or len(text) > memories.LONGEST:
         raise UsageError(f"a memory takes 1 to {memories.LONGEST} characters")
 
-    def work(home: Home) -> Go:
-        memory = memories.remember(home, text, "added by hand", home.now, chosen, private)
-        return Go(f"REMEMBERED {memory.id} on {memory.page}: {memory.text}", id=memory.id, page=memory.page)
+    def work(run: Run) -> Go:
+        memory = memories.remember(run.home, text, "added by hand", run.tick.now, chosen, private)
+        line = f"REMEMBERED {memory.id} on {memory.page}: {memory.text}"
+        return Go(line, id=memory.id, page=memory.page)
 
     return attempt(options, "memory", work)
 
@@ -110,8 +155,6 @@ def memory_add(
 @command("memory list", LISTENING, "heartbeat memory list", READS)
 def memory_list(options: Options) -> Result:
     """List the memories, with their ids."""
-    from heartbeat.insight import listings
-
     return look(options, "memory", listings.memories)
 
 
@@ -119,13 +162,21 @@ def memory_list(options: Options) -> Result:
 def memory_forget(
     options: Options, what: Annotated[str, Argument(help="A memory's id, or words that it holds.")]
 ) -> Result:
-    """Erase a memory, down to the bytes."""
-    from heartbeat.listen import memories
+    """Erase a memory, and any reminder about it, down to the bytes."""
 
-    def work(home: Home) -> Go:
-        gone = memories.forget(home, what)
-        lines = [f"FORGOTTEN {memory.id}: {memory.text}" for memory in gone]
-        lines.append("The sent logs stay as they are, and may mention it.")
-        return Go("\n".join(lines), forgotten=[memory.id for memory in gone])
+    def work(run: Run) -> Go:
+        run.home.pages.check()  # It may stand on a page that cannot be read.
+        gone = forgetting.forget(run.home, plain_text("the memory", what))
+        run.home.ledger.scrub()
+        tell_host(run)
+        lines = [f"FORGOTTEN {memory.id}: {memory.text}" for memory in gone.memories]
+        lines += [f"FORGOTTEN reminder {one.key}: {one.title}" for one in gone.reminders]
+        return Go(
+            "\n".join(
+                [*map(one_line, lines), "The sent logs stay as they are, and may mention it."]
+            ),
+            forgotten=[memory.id for memory in gone.memories],
+            reminders=[reminder.key for reminder in gone.reminders],
+        )
 
     return attempt(options, "memory", work)

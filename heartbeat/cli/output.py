@@ -1,73 +1,116 @@
-"""Printing an outcome and choosing the exit code. The entry point uses it without loading typer."""
+"""Printing an outcome and choosing the exit code. The entry point uses it without typer."""
 
 import json
 import sys
 from typing import Any
 
-from heartbeat.core import clock
+from heartbeat.core.causes import Cause
+from heartbeat.core.clock import FOREVER
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
-from heartbeat.steps.attempt import Result, Work, attempt
-from heartbeat.store.home import Home, Options
+from heartbeat.core.parsing import printable
+from heartbeat.core.remarks import Remark, in_english
+from heartbeat.policy.gates import Verdict
+from heartbeat.steps import chain
+from heartbeat.steps.attempt import Outcome, Result, attempt
+from heartbeat.steps.run import Options, Run
+from heartbeat.store.event_lines import Event
+from heartbeat.store.journal import Preview
 from heartbeat.store.sent_lines import one_line
 
-_NEXT = {
+_FORCEABLE = (
+    *("quiet", "idle", "cap", "cooldown", "absent", "backoff"),
+    *("dice", "score", "already_rolled", "busy"),
+)
+_HINTS = dict.fromkeys(_FORCEABLE, "To see a message anyway, add --force --dry-run.") | {
     "off": "Turn it on with `heartbeat config set enabled true`, and unset HEARTBEAT.",
     "paused": "End the pause with `heartbeat resume`.",
     "no_beat": "Preview it with --dry-run, or open a beat with `heartbeat roll --force`.",
 }
-_FORCEABLE = ("quiet", "idle", "cap", "cooldown", "dice", "score", "already_rolled", "busy", "absent", "backoff")
 
 
-def perform(options: Options, name: str, work: Work) -> int:
-    return report(attempt(options, name, work), options)
+def run_bare(arguments: list[str]) -> int | None:
+    """`run` or a step with no argument and no option. None for anything else."""
+    if len(arguments) != 1 or not chain.is_tick(name := arguments[0]):
+        return None
+    options = Options().for_caller()
+    if name == "run":
+        return report(attempt(options, name, chain.all_steps), options)
+    return report(attempt(options, name, lambda run: chain.alone(run, name)), options)
 
 
 def report(result: Result, options: Options) -> int:
-    outcome, home = result
+    outcome, run = result
     if options.json:
         print(json.dumps(as_json(result), ensure_ascii=False))
-    elif home and home.shown:
-        width = max(len(name) for name, _ in home.shown)
-        print("\n".join(f"  {name:{width}}  {one_line(home.masked(finding))}" for name, finding in home.shown))
+    elif rows := _findings(run):
+        width = max(len(name) for name, _ in rows)
+        print("\n".join(f"  {name:{width}}  {one_line(finding)}" for name, finding in rows))
     if isinstance(outcome, UsageError | Failure):
         print(f"heartbeat: {_complaint(result)}", file=sys.stderr)
-    elif not options.json and (line := outcome.line if isinstance(outcome, Go) else _hold_line(outcome, home)):
-        print(line)
-    return exit_code(result)
+    elif not options.json:
+        line = outcome.line if isinstance(outcome, Go) else _hold_line(outcome, run)
+        if line:
+            print(line)
+    return exit_code(outcome)
 
 
-def exit_code(result: Result) -> int:
-    return next(code for code, kind in enumerate((Go, Hold, UsageError, Failure)) if isinstance(result.outcome, kind))
+def exit_code(outcome: Outcome) -> int:
+    match outcome:
+        case Go():
+            return 0
+        case Hold():
+            return 1
+        case UsageError():
+            return 2
+    return 3
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    outcome, run = result
+    rows = [{"check": name, "finding": finding} for name, finding in _findings(run)]
+    checks = {"checks": rows} if rows else {}
+    if isinstance(outcome, Go):
+        return {"outcome": "go", "reason": None} | outcome.fields | checks
+    if isinstance(outcome, Hold):
+        held = {"outcome": "hold", "reason": outcome.reason, "detail": in_english(outcome.why)}
+        until = {"until": at} if run and (at := run.tick.iso(outcome.until)) else {}
+        return held | until | outcome.fields | checks
+    reason = outcome.reason if isinstance(outcome, Failure) else "usage"
+    return {"outcome": "failed", "reason": reason, "detail": _complaint(result)} | checks
+
+
+def _findings(run: Run | None) -> list[tuple[str, str]]:
+    """A dry run's rows, each a name and a sentence."""
+    if not run or not isinstance(run.journal, Preview):
+        return []
+    worded = map(_worded, run.journal.rows)
+    return [(name, run.home.masked_for_logs(sentence)) for name, sentence in worded]
+
+
+def _worded(row: Remark | Verdict | Event) -> tuple[str, str]:
+    if isinstance(row, Remark):
+        return row.code.label, in_english(row)
+    if isinstance(row, Event):
+        facts = " ".join(f"{name}={value}" for name, value in row.facts.items())
+        return f"{row.outcome} {row.reason}", row.sentence or facts
+    if not row.hold:
+        return row.gate, "pass"
+    return row.gate, f"{'skipped' if row.is_skipped else 'HOLD'}: {in_english(row.hold.why)}"
 
 
 def _complaint(result: Result) -> str:
     text = str(result.outcome)
-    text = result.home.masked(text) if result.home else text
-    return one_line(text) if isinstance(result.outcome, Failure) else text
+    text = result.run.home.masked_for_logs(text) if result.run else text
+    if isinstance(result.outcome, Failure):
+        return one_line(text)
+    return "\n".join(map(printable, text.split("\n")))  # It may quote what was typed.
 
 
-def _hold_line(hold: Hold, home: Home | None) -> str:
-    if hold.reason == "duplicate":
+def _hold_line(hold: Hold, run: Run | None) -> str:
+    if hold.why.code is Cause.DUPLICATE:
         return one_line(f"DUPLICATE: {hold.fields['major']} {hold.fields['sub']}")
-    line = one_line(f"HOLD {hold.reason}: {hold.sentence}")
-    if home and hold.until and hold.until != clock.FOREVER:
-        line += f" (until {clock.short_time(hold.until, home.now, home.zone)})"
-    hint = "To see a message anyway, add --force --dry-run." if hold.reason in _FORCEABLE else _NEXT.get(hold.reason)
+    line = one_line(f"HOLD {hold.reason}: {in_english(hold.why)}")
+    if run and hold.until and hold.until != FOREVER:
+        line += f" (until {run.tick.short(hold.until)})"
+    hint = _HINTS.get(hold.reason)
     return f"{line}\n{hint}" if hint and sys.stdout.isatty() else line
-
-
-def as_json(result: Result) -> dict[str, Any]:
-    outcome, home = result
-    checks = (
-        {"checks": [{"check": name, "finding": home.masked(text)} for name, text in home.shown]}
-        if home and home.shown
-        else {}
-    )
-    if isinstance(outcome, Go):
-        return {"outcome": "go", "reason": None} | outcome.fields | checks
-    if isinstance(outcome, Hold):
-        until = {"until": at} if home and (at := clock.iso(outcome.until, home.zone)) else {}
-        return (
-            {"outcome": "hold", "reason": outcome.reason, "detail": outcome.sentence} | until | outcome.fields | checks
-        )
-    return {"outcome": "failed", "reason": getattr(outcome, "reason", "usage"), "detail": _complaint(result)} | checks

@@ -10,8 +10,7 @@ T = TypeVar("T")
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
     if not sys.stderr.isatty():
         return items
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
+    from rich import console, markup, progress  # Cron never needs it.
 
-    return track(items, escape(description), total, console=Console(stderr=True), transient=True)
+    bar = console.Console(stderr=True)
+    return progress.track(items, markup.escape(description), total, console=bar, transient=True)

@@ -1,4 +1,4 @@
-"""Declaring a command: its purpose, its example and the common options, which it gets as one value."""
+"""Declaring a command: its purpose, its example and the common options that it gets."""
 
 import inspect
 import re
@@ -11,7 +11,7 @@ import typer
 from heartbeat.cli.output import report
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.steps.attempt import Result, as_failure
-from heartbeat.store.home import Options
+from heartbeat.steps.run import Options
 
 Function = Callable[..., Go | Result | int]
 """It returns what to report, or an exit code if it has printed for itself."""
@@ -55,35 +55,47 @@ class Command(NamedTuple):
     def add_to(self, app: typer.Typer) -> None:
         def callback(context: typer.Context, **given: Any) -> None:
             if not context.invoked_subcommand:
-                raise Finished(self._run(Options(**{name: given.pop(name) for name in _COMMON}).for_caller(), given))
+                raise Finished(
+                    self._run(
+                        Options(**{name: given.pop(name) for name in _COMMON}).for_caller(), given
+                    )
+                )
 
         context, *_ = inspect.signature(callback).parameters.values()
         _, *own = inspect.signature(self.function).parameters.values()
         parameters = [context, *own, *(_common(name, name in self.options) for name in _COMMON)]
         callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        callback.__annotations__ = {
+            parameter.name: parameter.annotation for parameter in parameters
+        }
         if len(self.words) == 1 and self.words[0] in GROUPS:
             app.callback(invoke_without_command=True)(callback)
         else:
             described = f"{inspect.getdoc(self.function)}\n\nExample: {self.example}"
             panel = self.purpose if len(self.words) == 1 else None
-            app.command(self.words[-1], help=described, short_help=self.summary, rich_help_panel=panel)(callback)
+            app.command(
+                self.words[-1], help=described, short_help=self.summary, rich_help_panel=panel
+            )(callback)
 
     def _run(self, options: Options, given: dict[str, Any]) -> int:
         try:
-            result = self.function(options, **{name: _unshielded(value) for name, value in given.items()})
+            result = self.function(
+                options, **{name: _unshielded(value) for name, value in given.items()}
+            )
         except Exception as error:
-            result = Result(error if isinstance(error, UsageError) else as_failure(error, options), None)
+            result = Result(error if isinstance(error, UsageError) else as_failure(error, options))
         if isinstance(result, int):
             return result
-        return report(Result(result, None) if isinstance(result, Go) else result, options)
+        return report(Result(result) if isinstance(result, Go) else result, options)
 
 
 COMMANDS: list[Command] = []
 GROUPS: dict[str, str] = {}
 
 
-def command(name: str, purpose: str, example: str, options: tuple[str, ...] = WRITES) -> Callable[[Function], Function]:
+def command(
+    name: str, purpose: str, example: str, options: tuple[str, ...] = WRITES
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         COMMANDS.append(Command(name.split(), purpose, example, options, function))
         return function
@@ -100,9 +112,13 @@ def with_example(summary: str, example: str) -> str:
 
 
 def shielded(arguments: list[str]) -> list[str]:
-    """Keeps "-100424242" and "-5 degrees tonight" from being read as options, while a misspelt option is refused."""
+    """Keeps "-100424242" and "-5 degrees tonight" from being read as options, while a misspelt
+    option is refused.
+    """
     return [
-        _SHIELD + word if before not in _TAKEN_AS_IS and re.match(r"-[^-a-zA-Z]|-[\w-]*\s", word) else word
+        _SHIELD + word
+        if before not in _TAKEN_AS_IS and re.match(r"-[^-a-zA-Z]|-[\w-]*\s", word)
+        else word
         for before, word in pairwise(["", *arguments])
     ]
 
@@ -114,10 +130,18 @@ def _unshielded(value: Any) -> Any:
 
 
 def _common(name: str, matters: bool) -> inspect.Parameter:
-    """Every command takes them all, so a script can pass the same ones throughout; help lists those that matter."""
+    """Every command takes them all, so a script can pass the same ones throughout; help lists those
+    that matter.
+    """
     kind, metavar, meaning = _COMMON[name]
     option = typer.Option(
-        _FLAGS[name], metavar=metavar, help=meaning, hidden=not matters, rich_help_panel="Common options"
+        _FLAGS[name],
+        metavar=metavar,
+        help=meaning,
+        hidden=not matters,
+        rich_help_panel="Common options",
     )
     default = Options._field_defaults[name]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+    )

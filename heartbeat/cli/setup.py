@@ -1,62 +1,80 @@
 """Commands that set a home up."""
 
-import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated
 
 from typer import Argument, Option
 
-from heartbeat.cli.given import assignments, parsed
+from heartbeat.cli.checkup import check_up
+from heartbeat.cli.given import parsed
+from heartbeat.cli.interview import interview
 from heartbeat.cli.registry import READS, command, group
 from heartbeat.core.outcome import Go, UsageError
+from heartbeat.insight.columns import columns
 from heartbeat.settings import readers
 from heartbeat.settings.load import FILE
+from heartbeat.setup import crontab, openclaw, people, starter
+from heartbeat.setup.edit import Change, change_settings, remarks, split_key, typed_change
+from heartbeat.setup.effective import effective_settings
+from heartbeat.setup.modes import import_modes
 from heartbeat.setup.schedule import DEFAULT_SCHEDULE
 from heartbeat.steps.attempt import Result, attempt
-from heartbeat.store.home import Options, open_home
-
-if TYPE_CHECKING:
-    from heartbeat.setup.edit import Change
+from heartbeat.steps.run import Options, open_home
 
 SETUP = "Setting up"
 Schedule = Annotated[str, Option(metavar="CRON", help="When it ticks.")]
 Chain = Annotated[bool, Option("--chain", help="The seven steps, in place of `run`.")]
-Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting; may be repeated.")]
+Sets = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting; may be repeated.")
+]
 Name = Annotated[str, Argument(help="Letters, digits and . _ - @")]
 
 
-def _changes(pairs: list[tuple[str, str]]) -> "list[Change]":
-    from heartbeat.setup.edit import typed_change
-
-    return [typed_change(key, value) for key, value in pairs]
+def _assignments(pairs: list[str] | None) -> list[Change]:
+    split = [pair.partition("=") for pair in pairs or ()]
+    if not all(equals for _, equals, _ in split):
+        raise UsageError("--set takes KEY=VALUE, such as --set limits.daily_cap=3")
+    return [typed_change(key, value) for key, _, value in split]
 
 
 @command("init", SETUP, "heartbeat init --language zh")
 def init(
     options: Options,
     language: Annotated[str | None, Option(metavar="en|zh", help="What it writes.")] = None,
-    timezone: Annotated[str, Option(metavar="ZONE", help="Such as Asia/Shanghai.", show_default=False)] = "",
-    channel: Annotated[str | None, Option(metavar="TYPE", help="Give its keys with --set channel.KEY=VALUE.")] = None,
-    model_url: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible base_url.")] = None,
-    model_name: Annotated[str | None, Option(metavar="NAME", help="The model at that address.")] = None,
-    interests: Annotated[str, Option(metavar="LIST", help="With commas between them.", show_default=False)] = "",
+    timezone: Annotated[
+        str, Option(metavar="ZONE", help="Such as Asia/Shanghai.", show_default=False)
+    ] = "",
+    channel: Annotated[
+        str | None, Option(metavar="TYPE", help="Give its keys with --set channel.KEY=VALUE.")
+    ] = None,
+    model_url: Annotated[
+        str | None, Option(metavar="URL", help="An OpenAI-compatible base_url.")
+    ] = None,
+    model_name: Annotated[
+        str | None, Option(metavar="NAME", help="The model at that address.")
+    ] = None,
+    interests: Annotated[
+        str, Option(metavar="LIST", help="With commas between them.", show_default=False)
+    ] = "",
     sets: Sets = None,
 ) -> Go | int:
     """Write the starter files; never overwrites.
 
     On a terminal, with no flags, it asks a few questions and ends with a test message.
     """
-    from heartbeat.setup import starter
-
-    given = {"channel.type": channel, "models.default.base_url": model_url, "models.default.name": model_name}
-    changes = [(tuple(key.split(".")), value) for key, value in given.items() if value] + _changes(assignments(sets))
+    given = {
+        "channel.type": channel,
+        "models.default.base_url": model_url,
+        "models.default.name": model_name,
+    }
+    changes = [
+        (tuple(key.split(".")), value) for key, value in given.items() if value
+    ] + _assignments(sets)
     has_flags = language or timezone or interests or changes or options.json or options.dry_run
-    if has_flags or not sys.stdin.isatty() or os.path.exists(os.path.join(options.folder, FILE)):
+    if has_flags or not sys.stdin.isatty() or (options.folder / FILE).exists():
         chosen = parsed("--language", readers.language, language or "en")
         return starter.init(options, starter.Answers(chosen, timezone, interests, changes, {}))
-    from heartbeat.cli.checkup import check_up
-    from heartbeat.cli.interview import interview
-
     print(starter.init(options, interview()).line)
     return check_up(options, send_test=True)
 
@@ -67,33 +85,34 @@ group("config", "Show or change the settings.", "heartbeat config set limits.dai
 @command("config show", SETUP, "heartbeat config show", READS)
 def config_show(options: Options) -> Go:
     """Print the settings in force, with secrets masked."""
-    from heartbeat.setup.effective import effective_settings
-
     return effective_settings(open_home(options))
 
 
 @command("config set", SETUP, "heartbeat config set channel.type ntfy channel.topic my-topic")
 def config_set(
     options: Options,
-    words: Annotated[list[str], Argument(metavar="KEY VALUE...", help="One pair or several; a value may be TOML.")],
+    words: Annotated[
+        list[str],
+        Argument(metavar="KEY VALUE...", help="One pair or several; a value may be TOML."),
+    ],
 ) -> Go:
     """Change settings. It checks them first, keeps comments and leaves heartbeat.toml.bak."""
-    from heartbeat.setup.edit import change_settings, remarks
-
     if len(words) % 2:
         raise UsageError("config set takes pairs of KEY VALUE, such as limits.daily_cap 3")
     options.check_person()
-    changes = _changes(list(zip(words[::2], words[1::2], strict=True)))
+    changes = [typed_change(*pair) for pair in zip(words[::2], words[1::2], strict=True)]
     notes, changed = remarks(options, changes), change_settings(options, changes)
     verdict = "UNCHANGED" if not changed else "WOULD SET" if options.dry_run else "SET"
-    return Go("\n".join([f"{verdict}: {', '.join(words[::2])}", *notes]), keys=words[::2], changed=changed)
+    return Go(
+        "\n".join([f"{verdict}: {', '.join(words[::2])}", *notes]), keys=words[::2], changed=changed
+    )
 
 
 @command("config unset", SETUP, "heartbeat config unset models.default")
-def config_unset(options: Options, key: Annotated[str, Argument(help="A key or a whole table.")]) -> Go:
+def config_unset(
+    options: Options, key: Annotated[str, Argument(help="A key or a whole table.")]
+) -> Go:
     """Remove a setting, so that its default applies."""
-    from heartbeat.setup.edit import change_settings, split_key
-
     options.check_person()
     changed = change_settings(options, [(split_key(key), None)])
     verdict = "UNCHANGED" if not changed else "WOULD UNSET" if options.dry_run else "UNSET"
@@ -101,12 +120,13 @@ def config_unset(options: Options, key: Annotated[str, Argument(help="A key or a
 
 
 @command("import", SETUP, "heartbeat import modes.json")
-def import_(options: Options, file: Annotated[str, Argument(help="A JSON list of {mode_name, time_buckets}.")]) -> Go:
+def import_(
+    options: Options,
+    file: Annotated[str, Argument(help="A JSON list of {mode_name, time_buckets}.")],
+) -> Go:
     """Read emotion modes into the settings."""
-    from heartbeat.setup.modes import import_modes
-
     options.check_person()
-    return import_modes(options, file)
+    return import_modes(options, Path(file))
 
 
 group("cron", "The crontab line.", "heartbeat cron install")
@@ -115,36 +135,32 @@ group("cron", "The crontab line.", "heartbeat cron install")
 @command("cron print", SETUP, "heartbeat cron print --chain", READS)
 def cron_print(options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False) -> Go:
     """Print the crontab line, with absolute paths."""
-    from heartbeat.setup.crontab import lines_for
-
-    lines = lines_for(open_home(options), schedule, chain)
+    lines = crontab.lines_for(open_home(options), schedule, chain)
     return Go("\n".join(lines), lines=lines)
 
 
 @command("cron install", SETUP, "heartbeat cron install --dry-run")
-def cron_install(options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False) -> Result:
+def cron_install(
+    options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False
+) -> Result:
     """Put the line in the crontab. Other lines stay, and the old crontab is kept as crontab.bak."""
-    from heartbeat.setup.crontab import install
-
-    return attempt(options, "cron", lambda home: install(home, schedule, chain))
+    return attempt(options, "cron", lambda run: crontab.install(run, schedule, chain))
 
 
 @command("cron remove", SETUP, "heartbeat cron remove")
 def cron_remove(options: Options) -> Go:
     """Take the line out of the crontab."""
-    from heartbeat.setup.crontab import remove
-
-    return remove(options)
+    return crontab.remove(options)
 
 
 @command("doctor", SETUP, "heartbeat doctor --send-test")
 def doctor(
     options: Options,
-    send_test: Annotated[bool, Option("--send-test", help="Deliver a fixed line too; it uses no budget.")] = False,
+    send_test: Annotated[
+        bool, Option("--send-test", help="Deliver a fixed line too; it uses no budget.")
+    ] = False,
 ) -> int:
     """Check settings, permissions, zone, cron, sources, model and channel."""
-    from heartbeat.cli.checkup import check_up
-
     return check_up(options, send_test=send_test)
 
 
@@ -152,46 +168,51 @@ def doctor(
 def integrate(
     options: Options,
     host: Annotated[str, Argument(metavar="openclaw", help="The host assistant.")],
-    path: Annotated[str | None, Option(metavar="DIR", help="Its state folder (default ~/.openclaw).")] = None,
+    path: Annotated[
+        str | None, Option(metavar="DIR", help="Its state folder (default ~/.openclaw).")
+    ] = None,
     workspace: Annotated[str | None, Option(metavar="DIR", help="The agent's workspace.")] = None,
-    sender: Annotated[str | None, Option(metavar="ID", help="The user's id, if others write to it too.")] = None,
+    sender: Annotated[
+        str | None, Option(metavar="ID", help="The user's id, if others write to it too.")
+    ] = None,
     undo: Annotated[bool, Option("--undo", help="Take it all out again.")] = False,
 ) -> Result:
     """Let a host assistant know what was sent, and hear the user through it."""
-    from heartbeat.setup import openclaw
-
     parsed("integrate", readers.choice("openclaw"), host)
-    return attempt(
-        options, "integrate", openclaw.undo if undo else lambda home: openclaw.integrate(home, path, workspace, sender)
-    )
+    if undo:
+        return attempt(options, "integrate", lambda run: openclaw.undo(run.home, options))
+    wanted = openclaw.Wanted(path, workspace, sender)
+    return attempt(options, "integrate", lambda run: openclaw.integrate(run, options, wanted))
 
 
 group("people", "Further recipients.", "heartbeat people add guest")
 
 
-@command("people add", SETUP, "heartbeat people add guest --set channel.type=ntfy --set channel.topic=guest-topic")
+@command(
+    "people add",
+    SETUP,
+    "heartbeat people add guest --set channel.type=ntfy --set channel.topic=guest-topic",
+)
 def people_add(options: Options, name: Name, sets: Sets = None) -> Go:
     """Give a further recipient a home of their own."""
-    from heartbeat.setup import people
-
-    return people.add(options._replace(person=name or "."), _changes(assignments(sets)))
+    return people.add(options._replace(person=name or "."), _assignments(sets))
 
 
 @command("people list", SETUP, "heartbeat people list", READS)
 def people_list(options: Options) -> Go:
     """List the further recipients."""
-    from heartbeat.insight.columns import columns
-    from heartbeat.setup import people
-
     found = people.listed(options.root)
-    return Go(columns(list(one.values()) for one in found) or "There are no further recipients.", people=found)
+    return Go(
+        columns(list(one.values()) for one in found) or "There are no further recipients.",
+        people=found,
+    )
 
 
 @command("people remove", SETUP, "heartbeat people remove guest")
 def people_remove(
-    options: Options, name: Name, delete: Annotated[bool, Option("--delete", help="Erase their files.")] = False
+    options: Options,
+    name: Name,
+    delete: Annotated[bool, Option("--delete", help="Erase their files.")] = False,
 ) -> Go:
     """Stop writing to someone. Their files move to removed/."""
-    from heartbeat.setup import people
-
     return people.remove(options._replace(person=name), delete)

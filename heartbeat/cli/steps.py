@@ -1,28 +1,37 @@
 """The chain's commands."""
 
+import json
 import sys
+from collections import Counter
+from enum import StrEnum, auto
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from heartbeat.cli.given import look, parsed, standard_input
-from heartbeat.cli.output import report
-from heartbeat.cli.registry import READS, STEP, command
-from heartbeat.core.outcome import Hold, UsageError
-from heartbeat.core.typed import parse_duration
-from heartbeat.settings.readers import choice
+from heartbeat.cli.given import parsed, standard_input
+from heartbeat.cli.output import as_json, exit_code, report
+from heartbeat.cli.progress import with_progress
+from heartbeat.cli.registry import STEP, command
+from heartbeat.core.outcome import Go, Hold, UsageError
+from heartbeat.core.parsing import parse_duration
+from heartbeat.language.screen import MAX_BYTES
+from heartbeat.settings.load import people
+from heartbeat.settings.readers import member_of
+from heartbeat.settings.services import ConsoleChannel
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import Result, attempt
-from heartbeat.store.home import Options
+from heartbeat.steps.run import Options
+from heartbeat.steps.sweep import sweep
+from heartbeat.store.sent_lines import one_line
 
 CHAIN = "The chain"
-MAX_INPUT = 64 * 1024
 Major = Annotated[str | None, Argument(help="The major topic.")]
 Sub = Annotated[str | None, Argument(help="The sub-topic.")]
 
 
-def _step(options: Options, name: str, *arguments: Any) -> Result:
-    return attempt(options, name, lambda home: chain.alone(home, name, *arguments))
+class Scheduler(StrEnum):
+    OPENCLAW = auto()
+    HERMES = auto()
 
 
 @command("run", CHAIN, "heartbeat run --dry-run", STEP)
@@ -30,24 +39,27 @@ def run(
     options: Options,
     everyone: Annotated[bool, Option("--all", help="One tick for each of the people.")] = False,
     deadline: Annotated[
-        str | None, Option(metavar="DURATION", help="With --all, the time for the sweep (default limits.timeout).")
+        str | None,
+        Option(
+            metavar="DURATION", help="With --all, the time for the sweep (default limits.timeout)."
+        ),
     ] = None,
-    host: Annotated[str | None, Option(metavar="openclaw|hermes", help="Speak that scheduler's conventions.")] = None,
+    host: Annotated[
+        str | None, Option(metavar="openclaw|hermes", help="Speak that scheduler's conventions.")
+    ] = None,
 ) -> Result | int:
     """All seven steps in one process."""
     if everyone and (host or options.person):
         raise UsageError("--all goes with neither --host nor --person")
     if everyone:
-        from heartbeat.cli.sweep import run_all
-
-        return run_all(options, parsed("--deadline", parse_duration, deadline) if deadline else None)
+        return _run_all(
+            options, parsed("--deadline", parse_duration, deadline) if deadline else None
+        )
     if deadline:
         raise UsageError("--deadline goes with --all; for one tick, set limits.timeout")
     if host:
-        from heartbeat.cli.hosts import run_for_host
-
-        return run_for_host(options, parsed("--host", choice("openclaw", "hermes"), host))
-    return attempt(options, "run", chain.run)
+        return _run_for_host(options, parsed("--host", member_of(Scheduler), host))
+    return attempt(options, "run", chain.all_steps)
 
 
 @command("gate", CHAIN, "heartbeat gate && heartbeat roll", STEP)
@@ -58,7 +70,8 @@ def gate(options: Options) -> Result:
 
 @command("roll", CHAIN, "heartbeat roll warm", STEP)
 def roll(
-    options: Options, mode: Annotated[str | None, Argument(help="The emotion mode; inferred if left out.")] = None
+    options: Options,
+    mode: Annotated[str | None, Argument(help="The emotion mode; inferred if left out.")] = None,
 ) -> Result:
     """Check the gates, roll the dice and open the beat."""
     return _step(options, "roll", mode)
@@ -88,10 +101,17 @@ def compose(options: Options, major: Major = None, sub: Sub = None) -> Result:
 @command("send", CHAIN, 'heartbeat send "Rain at five."', STEP)
 def send(
     options: Options,
-    text: Annotated[str | None, Argument(help="Your own text, or - for stdin; it is recorded too.")] = None,
+    text: Annotated[
+        str | None, Argument(help="Your own text, or - for stdin; it is recorded too.")
+    ] = None,
+    beat: Annotated[
+        int | None, Option(metavar="ID", help="The beat that the text words, from `topic --json`.")
+    ] = None,
 ) -> Result:
     """Gate again, screen, claim and deliver."""
-    return _step(options, "send", standard_input(MAX_INPUT) if text == "-" else text)
+    if beat is not None and text is None:
+        raise UsageError("--beat goes with a text of your own")
+    return _step(options, "send", standard_input(MAX_BYTES) if text == "-" else text, beat)
 
 
 @command("record", CHAIN, 'heartbeat record culture films "Seen any?"', STEP)
@@ -99,27 +119,51 @@ def record(
     options: Options,
     major: Major = None,
     sub: Sub = None,
-    text: Annotated[str | None, Argument(help="What was sent some other way, or - for stdin.")] = None,
+    text: Annotated[
+        str | None, Argument(help="What was sent some other way, or - for stdin.")
+    ] = None,
     mode: Annotated[str | None, Option(metavar="NAME", help="The emotion mode to log.")] = None,
 ) -> Result:
     """Append the sent line and close the beat."""
-    return _step(options, "record", major, sub, standard_input(MAX_INPUT) if text == "-" else text, mode)
+    text = standard_input(MAX_BYTES) if text == "-" else text
+    return _step(options, "record", major, sub, text, mode)
 
 
-@command("screen", CHAIN, "heartbeat screen < reply.txt", READS)
-def screen(
-    options: Options,
-    reply_to: Annotated[
-        str | None, Option(metavar="TEXT", help="The user's words; a held reply becomes an acknowledgement.")
-    ] = None,
-) -> Result | int:
-    """Screen a model's reply on stdin: print what to deliver, or hold."""
-    from heartbeat.compose.replies import screen_alone
+def _step(options: Options, name: str, *arguments: Any) -> Result:
+    return attempt(options, name, lambda run: chain.alone(run, name, *arguments))
 
-    reply = standard_input(MAX_INPUT)
-    result = look(options, "screen", lambda home: screen_alone(home, reply, reply_to))
-    if isinstance(hold := result.outcome, Hold) and not options.json:
-        if sys.stderr.isatty():
-            print(f"HOLD {hold.reason}: {hold.sentence}", file=sys.stderr)
-        return 1
-    return report(result, options)
+
+def _run_for_host(options: Options, host: Scheduler) -> int:
+    """A host's scheduler passes what is printed on to the user, and takes exit 1 for an error."""
+    result = attempt(options, "run", chain.all_steps)
+    code = exit_code(result.outcome)
+    # The console has printed the message. After any other channel, the host has nothing to deliver.
+    by_console = result.run and isinstance(result.run.home.settings.channel, ConsoleChannel)
+    if options.json or options.dry_run or (code > 1 and sys.stderr.isatty()):
+        report(result, options)
+    elif host is Scheduler.HERMES and not (code == 0 and by_console):
+        print('{"wakeAgent": false}')
+    return 0 if code == 1 else code
+
+
+def _run_all(options: Options, seconds: float | None) -> int:
+    count = len(people(options.root))
+    if not count:
+        raise UsageError("there are no people to sweep; add one with `heartbeat people add NAME`")
+    outcomes = dict(sorted(with_progress(sweep(options, seconds), count, "Sweeping")))
+    sent = sum(isinstance(outcome, Go) for outcome in outcomes.values())
+    held = Counter(outcome.reason for outcome in outcomes.values() if isinstance(outcome, Hold))
+    failed = {name: one for name, one in outcomes.items() if not isinstance(one, Go | Hold)}
+    for name, failure in failed.items():
+        print(one_line(f"heartbeat: {name}: {failure}"), file=sys.stderr)
+    if options.json:
+        verdict = {"outcome": "failed" if failed else "go", "reason": "people" if failed else None}
+        counts = {"sent": sent, "held": held.total(), "failed": len(failed), "reasons": held}
+        each = {name: as_json(Result(outcome)) for name, outcome in outcomes.items()}
+        print(json.dumps(verdict | counts | {"people": each}, ensure_ascii=False))
+    else:
+        reasons = ", ".join(f"{reason} {times}" for reason, times in held.most_common())
+        went = f"{sent} {'would be sent' if options.dry_run else 'sent'}"
+        stayed = f"{held.total()} held ({reasons})" if reasons else "0 held"
+        print(f"SWEPT {count}: {went}, {stayed}, {len(failed)} failed")
+    return 3 if failed else 0

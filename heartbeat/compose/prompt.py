@@ -1,19 +1,18 @@
-"""The prompt: persona, rules and this turn. Each part has a budget, so its size does not grow with the history."""
+"""The prompt: persona, rules and this turn. Each part has a budget, so it does not grow."""
 
 import json
-import os
 from typing import Any
 
 from heartbeat.core import clock
 from heartbeat.core.files import read_text
-from heartbeat.core.values import Subject
-from heartbeat.language.phrases import table
-from heartbeat.language.signals import suggests_risk
+from heartbeat.core.tick import Tick
+from heartbeat.core.values import PromptTask
+from heartbeat.language.phrases import wording
+from heartbeat.language.risk import suggests_risk
 from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import estimate_tokens, shorten
-from heartbeat.outside.items import Item
 from heartbeat.policy.gates import Situation
-from heartbeat.policy.posture import DISTRESS, lowness
+from heartbeat.policy.posture import DISTRESS
 from heartbeat.policy.retention import RAW_WORDS
 from heartbeat.store import words
 from heartbeat.store.home import Home
@@ -21,11 +20,6 @@ from heartbeat.store.home import Home
 MEMORY_TOKENS = 90
 TURNS, TURN_TOKENS = 3, 30
 RECENT, RECENT_TOKENS = 5, 22
-FACT_TOKENS = 70
-
-
-def say(home: Home, key: str, **values: object) -> str:
-    return str(table(home.settings.language, "wording")["prompt"][key]).format(**values)
 
 
 def quoted(data: Any) -> str:
@@ -34,86 +28,76 @@ def quoted(data: Any) -> str:
 
 
 def system_prompt(home: Home) -> str:
-    return "\n\n".join((_own_file(home, "persona"), _own_file(home, "rules"), say(home, "contract")))
+    """A person inherits the persona, but not the rules."""
+    persona = wording(home.settings.language, "persona")
+    for folder in dict.fromkeys((home.root, home.folder)):
+        persona = read_text(folder / "persona.md", missing=persona)
+    rules = read_text(home.folder / "rules.md", missing=wording(home.settings.language, "rules"))
+    return "\n\n".join((persona.strip(), rules.strip(), _line(home, "contract")))
 
 
 def turn_prompt(
-    home: Home, now: Situation, subject: Subject, mode: str, item: Item | None, recent: tuple[str, ...]
+    home: Home,
+    tick: Tick,
+    situation: Situation,
+    task: PromptTask,
+    mode: str,
+    recent: tuple[str, ...],
 ) -> str:
-    moment, settings = home.moment, home.settings
-    tone = shorten(settings.modes[mode].tone or mode, 40) if mode in settings.modes else mode
-    weekday = clock.WEEKDAYS[settings.language][moment.weekday()]
+    modes, posture = home.settings.modes, situation.posture
+    tone = shorten(modes[mode].tone or mode, 40) if mode in modes else mode
     lines = [
-        say(
-            home,
-            "now",
-            weekday=weekday,
-            time=f"{moment:%Y-%m-%d %H:%M}",
-            tone=tone,
-            posture=say(home, now.posture.name),
-        )
+        _line(home, "now", tone=tone, posture=_line(home, posture.name), **the_time(home, tick))
     ]
-    if lowness(now.state, now.now) > DISTRESS:
-        lines.append(say(home, "distressed"))
-    context = {
-        "memories": _memories(home, f"{subject.major} {subject.sub} {item.title if item else ''}"),
-        "turns": _turns(home),
-        "recent": [shorten(text, RECENT_TOKENS) for text in recent[:RECENT]],
-    }
-    lines += [say(home, key, data=quoted(data)) for key, data in context.items() if data]
-    lines.append(_task(home, subject, item))
-    count = now.posture.questions
-    lines.append(say(home, "questions", count=count) if count else say(home, "no_questions"))
-    return "\n".join(lines)
+    if not home.settings.channel.is_group:
+        lines += _about_the_user(home, tick, situation, task.about)
+    if recent:
+        shortened = [shorten(text, RECENT_TOKENS) for text in recent[:RECENT]]
+        lines.append(_line(home, "recent", data=quoted(shortened)))
+    questions = "questions" if posture.questions else "no_questions"
+    return "\n".join([*lines, task.instruction, _line(home, questions, count=posture.questions)])
 
 
-def _task(home: Home, subject: Subject, item: Item | None) -> str:
-    if subject.kind == "question":
-        return say(home, "question", data=quoted(shorten(subject.facts["question"], 2 * FACT_TOKENS)))
-    if subject.kind == "concern":
-        facts = _facts(subject.facts, ("kind", "title", "detail", "amount", "due"))
-        return say(home, "concern", data=facts) + (f" {say(home, 'urgent')}" if subject.rank == "urgent" else "")
-    material = _facts(item._asdict(), ("title", "summary", "url")) if item else ""
-    if subject.kind == "news":
-        return say(home, "news", data=material)
-    task = say(home, subject.style, topic=quoted(shorten(f"{subject.major} / {subject.sub}", 40)))
-    return f"{task} {say(home, 'material', data=material) if item else say(home, 'no_material')}"
+def the_time(home: Home, tick: Tick) -> dict[str, str]:
+    weekday = clock.WEEKDAYS[home.settings.language][tick.moment.weekday()]
+    return {"weekday": weekday, "time": f"{tick.moment:%Y-%m-%d %H:%M}"}
 
 
-def _facts(facts: dict[str, Any], names: tuple[str, ...]) -> str:
-    given = {name: facts[name] for name in names if facts.get(name)}
-    return quoted({name: text if name == "url" else shorten(text, FACT_TOKENS) for name, text in given.items()})
+def _line(home: Home, key: str, **values: object) -> str:
+    return wording(home.settings.language, f"prompt.{key}", **values)
 
 
-def _own_file(home: Home, name: str) -> str:
-    text = str(table(home.settings.language, "wording")[name])
-    # A person inherits the persona, but not the rules.
-    for folder in dict.fromkeys((home.root, home.folder) if name == "persona" else (home.folder,)):
-        text = read_text(os.path.join(folder, f"{name}.md"), missing=text)
-    return text.strip()
+def _about_the_user(home: Home, tick: Tick, situation: Situation, about: str) -> list[str]:
+    lines = [_line(home, "distressed")] if situation.mood.lowness(tick.now) > DISTRESS else []
+    known = {"memories": _memories(home, tick.now, about), "turns": _turns(home, tick)}
+    return lines + [_line(home, key, data=quoted(data)) for key, data in known.items() if data]
 
 
-def _memories(home: Home, about: str) -> list[str]:
+def _memories(home: Home, now: float, about: str) -> list[str]:
     """Those closest to the subject, then the newest, for as long as they fit."""
     live = [
         one
         for one in home.pages.all()
-        if not one.private and one.page != "questions" and (one.until or clock.FOREVER) > home.now
+        if not one.private and one.page != "questions" and (one.until or clock.FOREVER) > now
     ]
     wanted, chosen = topic_words(about), list[str]()
-    live.sort(key=lambda one: (any(word in one.text.lower() for word in wanted), one.date or "9"), reverse=True)
+    live.sort(
+        key=lambda one: (any(word in one.text.lower() for word in wanted), one.date or "9"),
+        reverse=True,
+    )
     for memory in live:
-        text = say(home, "inferred") * (memory.source == "inferred") + shorten(memory.text, 40)
+        mark = _line(home, "inferred") if memory.source == "inferred" else ""
+        text = mark + shorten(memory.text, 40)
         if estimate_tokens(" ".join([*chosen, text])) > MEMORY_TOKENS:
             break
-        chosen.append(text)
+        if not suggests_risk(memory.text):
+            chosen.append(text)
     return chosen
 
 
-def _turns(home: Home) -> list[str]:
-    turns = words.last_turns(home.ledger, home.now - RAW_WORDS, home.now, TURNS)
+def _turns(home: Home, tick: Tick) -> list[str]:
     return [
-        f"{clock.short_time(turn.at, home.now, home.zone)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}"
-        for turn in turns
+        f"{tick.short(turn.at)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}"
+        for turn in words.last_turns(home.ledger, tick.now - RAW_WORDS, tick.now, TURNS)
         if not suggests_risk(turn.text)
     ]

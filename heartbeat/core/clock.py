@@ -1,4 +1,7 @@
-"""An instant is seconds since the epoch, so durations ignore daylight saving. Zones are for calendars and display."""
+"""An instant is seconds since the epoch, so durations ignore daylight saving.
+
+Zones are for calendars and display.
+"""
 
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
@@ -16,7 +19,10 @@ WEEKDAYS = {
 }
 
 Windows = tuple[tuple[tuple[int, int], ...], ...]
-"""For each weekday from Monday, spans in minutes from its midnight. An overnight span ends past 1440."""
+"""For each weekday from Monday, spans in minutes from its midnight.
+
+An overnight span ends past 1440.
+"""
 
 
 def local(at: float, zone: tzinfo) -> datetime:
@@ -71,18 +77,28 @@ def next_in_windows(windows: Windows, at: float, zone: tzinfo) -> float | None:
         return at
     for ahead in range(8):
         starts = (start + ahead * 1440 for start, _ in windows[(moment.weekday() + ahead) % 7])
-        if later := [opens for start in starts for opens in _openings(moment.date(), start, zone) if opens > at]:
+        if later := [
+            opens
+            for start in starts
+            for opens in _openings(moment.date(), start, zone)
+            if opens > at
+        ]:
             return min(later)
     return None
 
 
 def _openings(day: date, minute: int, zone: tzinfo) -> list[float]:
-    """A time in the repeated hour comes twice. One in the skipped hour comes when the clocks jump."""
+    """A time in the repeated hour comes twice.
+
+    One in the skipped hour comes when the clocks jump.
+    """
     moment = datetime.combine(day, time(), zone) + timedelta(minutes=minute)
     first, second = moment.timestamp(), moment.replace(fold=1).timestamp()
     if first <= second:
         return [first, second]
-    return [next(at for at in range(int(second), int(first) + 1, MINUTE) if local(at, zone) >= moment)]
+    return [
+        next(at for at in range(int(second), int(first) + 1, MINUTE) if local(at, zone) >= moment)
+    ]
 
 
 def span_text(seconds: float) -> str:

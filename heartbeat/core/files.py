@@ -1,6 +1,7 @@
 """Reading and replacing small text files."""
 
 import os
+from pathlib import Path
 
 from heartbeat.core.outcome import UsageError
 
@@ -8,15 +9,20 @@ MAX_BYTES = 1_000_000
 
 
 def read_text(
-    path: str, missing: str | None = None, as_is: bool = False, limit: int = MAX_BYTES, errors: str = "strict"
+    path: Path, missing: str | None = None, as_is: bool = False, limit: int = MAX_BYTES
 ) -> str:
-    """A file that the user wrote. `missing` stands in when there is none; `as_is` keeps its BOM and line ends."""
+    """A file that the user wrote.
+
+    `missing` stands in when there is none. With `as_is`, its BOM and line ends are kept.
+    """
     try:
-        with open(path, "rb") as file:
+        with path.open("rb") as file:
             data = file.read(limit + 1)
         if len(data) > limit:
             raise UsageError(f"{path} is over {limit // 1_000_000} MB; shorten it")
-        return data.decode() if as_is else data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+        if as_is:
+            return data.decode()
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
@@ -25,28 +31,32 @@ def read_text(
         return missing
 
 
-def make_folder(path: str) -> None:
-    """os.makedirs gives its mode to the last folder only."""
-    if not os.path.isdir(path):
-        make_folder(os.path.dirname(path))
-        os.makedirs(path, 0o700, exist_ok=True)
+def absolute(path: str) -> Path:
+    """A path as it was typed, with ~ and .. worked out and links left alone."""
+    return Path(os.path.abspath(os.path.expanduser(path)))
 
 
-def replace_file(path: str, content: str | bytes) -> None:
+def make_folder(path: Path) -> None:
+    """Make it and its parents, each private to the owner."""
+    if not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(0o700, exist_ok=True)
+
+
+def replace_file(path: Path, content: str | bytes) -> None:
     """Write all or nothing, so that a full disk or a crash leaves the old file whole."""
-    import tempfile
-
-    path = os.path.realpath(path)
-    make_folder(os.path.dirname(path))
-    handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".writing-")
+    path = path.resolve()
+    make_folder(path.parent)
+    draft = path.with_name(f".writing-{os.urandom(6).hex()}")
+    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with open(handle, "wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
-            if os.path.exists(path):
-                os.fchmod(handle, os.stat(path).st_mode & 0o777)
+            if path.exists():
+                os.fchmod(handle, path.stat().st_mode & 0o777)
             os.fsync(handle)
-        os.replace(draft, path)
+        draft.replace(path)
     except BaseException:
-        os.unlink(draft)
+        draft.unlink()
         raise

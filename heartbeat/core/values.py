@@ -1,113 +1,175 @@
 """The values that pass between the folders."""
 
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-DELIVERED, REFUSED, UNKNOWN = "delivered", "refused", "unknown"
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+Pair = tuple[str, str]
+"""A major topic and a sub-topic."""
 
 
-class Subject(NamedTuple):
-    """The one thing that a message is about."""
+class Rank(StrEnum):
+    """How a message stands toward the gates: see policy.gates.EXEMPTIONS."""
 
-    kind: str  # safety, concern, question, news, topic or text
-    major: str
-    sub: str
-    style: str = "share"
-    rank: str = ""  # which gates it passes: a key of policy.gates.EXEMPTIONS
-    facts: dict[str, Any] = {}  # noqa: RUF012 - never changed in place
+    SMALL_TALK = auto()
+    CONCERN = auto()
+    TASK = auto()  # a concern that uses up the day's one task message
+    REMINDER = auto()
+    ALERT = auto()
+    URGENT = auto()
+    SAFETY = auto()
+    LATE_SAFETY = auto()
+
+    @property
+    def is_timely(self) -> bool:
+        """It spends no budget, starts no cooldown and expects no answer."""
+        return self in (Rank.REMINDER, Rank.ALERT, Rank.URGENT)
+
+    @property
+    def is_pressing(self) -> bool:
+        return self in (Rank.URGENT, Rank.SAFETY, Rank.LATE_SAFETY)
+
+    @property
+    def cannot_wait(self) -> bool:
+        """It goes out even when a source cannot tell us whether the user is talking."""
+        return self.is_timely or self.is_pressing
+
+    def displaces(self, other: "Rank") -> bool:
+        """Whether it may take the place of an open beat of the other rank."""
+        if self.is_pressing:
+            return not other.is_pressing
+        return self.is_timely and other is Rank.SMALL_TALK
+
+
+class Style(StrEnum):
+    ASK = auto()
+    SHARE = auto()
+
+
+class Delivery(StrEnum):
+    CLAIMED = auto()
+    DELIVERED = auto()
+    REFUSED = auto()
+    UNKNOWN = auto()
+
+
+class Reaction(StrEnum):
+    NONE = ""
+    UP = auto()
+    DOWN = auto()
+    OBJECTED = auto()
+    DISMISSED = auto()
+
+
+class Role(StrEnum):
+    USER = auto()
+    ASSISTANT = auto()
+    BUTTON = auto()
+    RISK = auto()  # words of risk that were not kept, such as those in an overlong row
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+class Card(NamedTuple):
+    """A message's facts, for channels that show them apart from its text."""
+
+    kind: str
+    title: str
+    amount: str = ""
+    detail: str = ""
+    label: str = ""
+    url: str = ""
+
+    @property
+    def link(self) -> Link | None:
+        return Link(self.label, self.url) if self.url else None
+
+    def as_json(self) -> dict[str, object]:
+        action = {"label": self.label, "url": self.url} if self.label else None
+        facts = {"kind": self.kind, "title": self.title, "amount": self.amount}
+        return {**facts, "detail": self.detail, "action": action}
+
+
+class PromptTask(NamedTuple):
+    """What a model is asked to write."""
+
+    instruction: str
+    about: str  # memories that share its words come first in the prompt
+    model: str = ""  # the default one, if empty
+    link: str = ""  # one that the draft may hold, though the instruction does not
 
 
 class Draft(NamedTuple):
     text: str
     by_model: str = ""  # the part of the text that a model wrote
-    card: dict[str, Any] | None = None
-    made_with: dict[str, Any] = {}  # noqa: RUF012 - the settings behind it, kept in case the user objects
-    uses_up: list[str] = []  # noqa: RUF012 - the keys of its feed or search item
+    card: Card | None = None
+    made_with: Mapping[str, object] = NOTHING  # its settings, logged if the user objects
+    uses_up: tuple[str, ...] = ()  # the keys of its feed or search item
     retracts: bool = False
-
-
-class Beat(NamedTuple):
-    """One attempt to speak, handed from step to step."""
-
-    id: int
-    began: float
-    stage: str  # rolled, chosen, composing or composed
-    mode: str
-    forced: bool = False
-    roll_line: str = ""
-    subject: Subject | None = None
-    draft: Draft | None = None
 
 
 class Message(NamedTuple):
     id: str
     at: float
-    began: float
+    began: float  # when its beat opened
     kind: str
-    rank: str
+    rank: Rank
     major: str
     sub: str
-    style: str
+    style: Style
+    has_topic: bool  # its major and sub are a topic, which can be liked and learned about
     text: str
-    status: str  # claimed, delivered or unknown
+    status: Delivery = Delivery.CLAIMED
     platform_id: str = ""
     answered: bool = False
-    reaction: str = ""  # up, down, objected or dismissed
+    reaction: Reaction = Reaction.NONE
     recalled: bool = False
 
 
 class Receipt(NamedTuple):
-    status: str
+    status: Delivery
     detail: str = ""
     platform_id: str = ""
     retry_after: float = 0
     quoted: str = ""  # a command's own complaint: shown, never logged
+    is_outage: bool = False  # refused for a cause that has nothing to do with this message
+    server_broke: bool = False  # unknown after a 500, 502 or 504, which seldom means delivered
+
+
+class Place(NamedTuple):
+    """Where a child command runs, and its environment."""
+
+    folder: Path | None
+    variables: Mapping[str, str]
+
+    def telling(self, more: Mapping[str, str]) -> "Place":
+        return self._replace(variables={**self.variables, **more})
+
+
+class Audio(NamedTuple):
+    data: bytes
+    format: str
+
+
+class Letter(NamedTuple):
+    """A message as it is handed over for delivery."""
+
+    id: str
+    text: str
+    card: Card | None = None
+    audio: Audio | None = None
 
 
 class Turn(NamedTuple):
     """One row of a conversation."""
 
     at: float
-    role: str  # user, assistant, button, or risk (seen in a row too long to keep)
+    role: Role
     text: str
     sender: str = ""
-
-
-class State(NamedTuple):
-    """The small facts that a tick needs, kept up to date so that it never scans the history."""
-
-    paused_at: float | None = None
-    paused_until: float = 0
-    left_alone_at: float | None = None
-    left_alone_until: float = 0
-    waits_for_words: bool = False
-    good_night_at: float | None = None
-    app_event_at: float | None = None
-    attentive_at: float | None = None
-    low_at: float | None = None
-    low_intensity: float = 0
-    mood: str = ""
-    mood_at: float | None = None
-    risk_at: float | None = None
-    risk_over: bool = False
-    risk_handled_at: float | None = None
-    safety_sent_at: float | None = None
-    objected_at: float | None = None
-    owes_retraction: bool = False
-    words_to_read: bool = False
-    habits: str = ""
-    gathered_at: float | None = None
-    concern_trouble: str = ""
-    source_trouble: str = ""
-    refusals: int = 0
-    unknowns: int = 0
-    channel_trouble: str = ""
-    channel_trouble_at: float | None = None
-    channel_rests_until: float = 0
-    channel_fingerprint: int = 0
-    model_day: float = 0
-    model_calls: int = 0
-    tidy_at: float = 0
-    blanked_until: float = 0
-
-    def model_calls_on(self, day_start: float) -> int:
-        return self.model_calls if self.model_day == day_start else 0

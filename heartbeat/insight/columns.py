@@ -12,12 +12,19 @@ HOUR_SCALE = "0     6     12    18"
 def columns(rows: Iterable[Sequence[object]]) -> str:
     cells = [[one_line(str(cell)) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in cells)
+    padded = (
+        (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in cells
+    )
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(char) in "WF") for char in text)
+    return (
+        len(text)
+        if text.isascii()
+        else sum(2 if east_asian_width(char) in "WF" else 1 for char in text)
+    )
 
 
 def percent(part: float, whole: float) -> str:

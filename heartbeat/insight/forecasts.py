@@ -13,14 +13,20 @@ def side_by_side(user: User, seed: int, forecasts: list[dict[str, Any]]) -> str:
     def shares(key: str) -> list[list[object]]:
         names = dict.fromkeys(name for one in forecasts for name in one[key])
         return [
-            [f"  {name}", *(percent(one[key].get(name, 0), sum(one[key].values())) for one in forecasts)]
+            [
+                f"  {name}",
+                *(percent(one[key].get(name, 0), sum(one[key].values())) for one in forecasts),
+            ]
             for name in names
         ]
 
     rows = [
         row("", lambda one: one["name"]),
         row("messages a day", lambda one: one["messages_per_day"]),
-        row("answered", lambda one: percent(sum(send["answered"] for send in one["sends"]), one["messages"])),
+        row(
+            "answered",
+            lambda one: percent(sum(send["answered"] for send in one["sends"]), one["messages"]),
+        ),
         row("model calls a day", lambda one: one["model_calls_per_day"]),
         row("prompt tokens a day", lambda one: one["prompt_tokens_per_day"]),
         row("hours", lambda one: sparkline(one["hours"])),
@@ -30,5 +36,6 @@ def side_by_side(user: User, seed: int, forecasts: list[dict[str, Any]]) -> str:
         row("silent ticks", lambda one: sum(one["silences"].values())),
         *shares("silences"),
     ]
-    likes = f", who likes {' and '.join(user.favourites)}" * bool(user.favourites)
-    return f"{user.name}{likes}: {user.days} days from {user.first_day}, seed {seed}\n\n{columns(rows)}"
+    likes = f", who likes {' and '.join(user.favourites)}" if user.favourites else ""
+    heading = f"{user.name}{likes}: {user.days} days from {user.first_day}, seed {seed}"
+    return f"{heading}\n\n{columns(rows)}"

@@ -5,92 +5,123 @@ from typing import Any
 from heartbeat.core import clock
 from heartbeat.core.outcome import Go
 from heartbeat.insight.columns import columns
-from heartbeat.language.credentials import mask_credentials
+from heartbeat.language.credentials import mask_keys
 from heartbeat.language.money import money
-from heartbeat.policy.concerns import Concern, priority
-from heartbeat.policy.questions import question_state
+from heartbeat.policy.concerns import Concern, Kind, State, priority
+from heartbeat.policy.questions import QuestionState, question_state
 from heartbeat.policy.roulette import MUTED_AT
-from heartbeat.store import agenda
-from heartbeat.store.home import Home
+from heartbeat.policy.tries import Miss
+from heartbeat.steps.run import Run
+from heartbeat.store import concerns as stored
+from heartbeat.store import topics
+from heartbeat.store.pages import Memory
 
 
-def memories(home: Home) -> Go:
-    found = [one._asdict() | {"id": one.id, "until": clock.iso(one.until, home.zone)} for one in home.pages.all()]
-    rows = [(one["id"], one["page"], f"{one['text']} ({_origin(one)})") for one in found]
+def memories(run: Run) -> Go:
+    run.home.pages.check()
+    known = run.home.pages.all()
+    found = [one._asdict() | {"id": one.id, "until": run.tick.iso(one.until)} for one in known]
+    rows = [(one.id, one.page, f"{one.text} ({_origin(run, one)})") for one in known]
     return Go(columns(rows) or "Nothing is remembered yet.", memories=found)
 
 
-def concerns(home: Home, closed: bool) -> Go:
-    listed = sorted(agenda.concerns(home.ledger, "1" if closed else "state = 'open'"), key=priority)
-    found = [_concern(home, concern) for concern in listed]
+def concerns(run: Run, closed: bool) -> Go:
+    listed = sorted(
+        (stored.every_one if closed else stored.open_ones)(run.home.ledger), key=priority
+    )
+    found = [_concern(run, concern) for concern in listed]
     rows = [
         (
             one.key,
             one.kind,
-            _standing(home, one) + (one.every and f", every {one.every}"),
-            f"{shown['title']} {money(one.amount, one.currency)}",
+            _standing(run, one) + (one.every and f", every {one.every}"),
+            " ".join(filter(None, (shown["title"], money(one.amount, one.currency), shown["url"]))),
         )
         for one, shown in zip(listed, found, strict=True)
     ]
     return Go(columns(rows) or "No concern is open.", concerns=found)
 
 
-def when_it_goes(home: Home, concern: Concern) -> str:
+def when_it_goes(run: Run, concern: Concern) -> str:
+    tick, hours = run.tick, run.home.settings.limits.active_hours
     if not concern.next_at:
         return ", which was said already"
-    if concern.kind != "due":
+    if concern.kind is not Kind.DUE:
         return ""
-    when = f", for {clock.short_time(concern.next_at, home.now, home.zone)}"
-    if concern.next_at < home.now - clock.HOUR:
+    when = f", for {tick.short(concern.next_at)}"
+    if concern.next_at < tick.now - clock.HOUR:
         return f"{when}, which has passed, so it goes out at the next tick"
     # The tick that says it comes some minutes later.
-    for tick in (concern.next_at, concern.next_at + 15 * clock.MINUTE):
-        opens = clock.next_in_windows(home.settings.limits.active_hours, tick, home.zone)
-        if opens and opens != tick:
-            return f"{when}; quiet hours may hold it until {clock.short_time(opens, home.now, home.zone)}"
+    for at in (concern.next_at, concern.next_at + 15 * clock.MINUTE):
+        opens = clock.next_in_windows(hours, at, tick.zone)
+        if opens and opens != at:
+            return f"{when}; quiet hours may hold it until {tick.short(opens)}"
     return when
 
 
-def questions(home: Home) -> Go:
+def questions(run: Run) -> Go:
+    asked = {one: question_state(one, run.tick.now) for one in topics.questions(run.home.ledger)}
     found = [
-        {
-            "direction": one.direction,
-            "question": one.wording,
-            "state": question_state(one, home.now),
-            "asked_at": clock.iso(one.asked_at, home.zone),
-            "times": one.times,
-        }
-        for one in agenda.questions(home.ledger)
+        {"direction": one.direction, "question": one.wording, "state": state}
+        | {"asked_at": run.tick.iso(one.asked_at), "times": one.times}
+        for one, state in asked.items()
     ]
-    rows = [(str(one["asked_at"])[:10], one["state"], one["direction"], one["question"]) for one in found]
-    dropped = [one["direction"] for one in found if one["state"] == "unanswered"]
+    rows = [
+        (clock.local(one.asked_at, run.tick.zone).date(), state, one.direction, one.wording)
+        for one, state in asked.items()
+    ]
+    dropped = [one.direction for one, state in asked.items() if state is QuestionState.UNANSWERED]
     return Go(columns(rows) or "No question has been asked yet.", questions=found, dropped=dropped)
 
 
-def interests(home: Home) -> Go:
-    scores = sorted(agenda.interests(home.ledger).items(), key=lambda entry: -entry[1])
-    found = [{"major": major, "sub": sub, "interest": n, "muted": n <= MUTED_AT} for (major, sub), n in scores]
-    rows = [(f"{score:+}", "/".join(pair), "muted" * (score <= MUTED_AT)) for pair, score in scores]
+def interests(run: Run) -> Go:
+    scores = sorted(topics.interests(run.home.ledger).items(), key=lambda entry: -entry[1])
+    found = [
+        {"major": major, "sub": sub, "interest": score, "muted": score <= MUTED_AT}
+        for (major, sub), score in scores
+    ]
+    rows = [
+        (f"{score:+}", "/".join(pair), "muted" if score <= MUTED_AT else "")
+        for pair, score in scores
+    ]
     return Go(columns(rows) or "No topic has been rated yet.", interests=found)
 
 
-def _origin(memory: dict[str, Any]) -> str:
-    until = memory["until"] and f"until {memory['until'][:16]}"
-    return ", ".join(filter(None, (memory["source"], memory["date"], "private" * memory["private"], until)))
+def _origin(run: Run, memory: Memory) -> str:
+    until = f"until {str(run.tick.iso(memory.until))[:16]}" if memory.until else ""
+    private = "private" if memory.private else ""
+    return ", ".join(filter(None, (memory.source, memory.date, private, until)))
 
 
-def _concern(home: Home, concern: Concern) -> dict[str, Any]:
-    waits = concern.next_at and max(concern.next_at, home.now)
-    times = {"due": concern.due, "expires": concern.ends_at, "next_at": waits, "said_at": concern.said_at}
-    texts = {name: mask_credentials(home.masked(getattr(concern, name))) for name in ("title", "detail", "url")}
-    names = ("key", "kind", "state", "amount", "currency", "action", "every", "said_times")
-    plain = {name: getattr(concern, name) for name in names} | {"urgent": bool(concern.urgent)}
-    return plain | texts | {name: clock.iso(at, home.zone) for name, at in times.items()}
+def _concern(run: Run, concern: Concern) -> dict[str, Any]:
+    iso = run.tick.iso
+    texts = {"title": concern.title, "detail": concern.detail, "url": concern.url}
+    names = (
+        "key",
+        "kind",
+        "state",
+        "amount",
+        "currency",
+        "action",
+        "every",
+        "said_times",
+        "urgent",
+    )
+    return {
+        **{name: getattr(concern, name) for name in names},
+        **{name: mask_keys(run.home.masked(text)) for name, text in texts.items()},
+        "due": iso(concern.due),
+        "expires": iso(concern.ends_at),
+        "next_at": iso(concern.next_at and max(concern.next_at, run.tick.now)),
+        "said_at": iso(concern.said_at),
+        "missed": concern.tries.miss or None,
+    }
 
 
-def _standing(home: Home, concern: Concern) -> str:
-    if concern.state != "open":
-        return "done" if concern.state == "gone" else concern.state
+def _standing(run: Run, concern: Concern) -> str:
+    if concern.state is not State.OPEN:
+        return State.DONE if concern.state is State.GONE else concern.state
     if concern.next_at is None:
-        return "said"
-    return "waiting" if concern.next_at <= home.now else f"at {clock.short_time(concern.next_at, home.now, home.zone)}"
+        missed = {Miss.SET_ASIDE: "set aside", Miss.UNCONFIRMED: "not confirmed"}
+        return missed.get(concern.tries.miss, "said")
+    return "waiting" if concern.next_at <= run.tick.now else f"at {run.tick.short(concern.next_at)}"

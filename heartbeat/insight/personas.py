@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, timedelta, tzinfo
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ OFFICE_BREAKS = (12, 18, 19, 20, 21)
 
 
 class Persona(NamedTuple):
-    hours: Callable[[date, float], range | tuple[int, ...]]  # when they are around, by day and share of the run gone
+    # When they are around, by the day and by the share of the run that is gone.
+    hours: Callable[[date, float], range | tuple[int, ...]]
     visits: int  # conversations that they start each day
     answers: float  # of messages that come while they are around
     otherwise: float  # and of the rest
@@ -40,7 +42,9 @@ class User(NamedTuple):
     first_day: date
     days: int
     writes: list[float]  # when they write unprompted
-    reply_to: Callable[[float, str], float | None]  # when they answer a message of this time and major
+    reply_to: Callable[
+        [float, str], float | None
+    ]  # when they answer a message of this time and major
     favourites: list[str]
 
 
@@ -67,14 +71,16 @@ def built_in_user(name: str, settings: Settings, first_day: date, days: int, see
     return User(name, first_day, days, sorted(writes), reply_to, favourites)
 
 
-def replayed_user(path: str, zone: tzinfo) -> User:
+def replayed_user(path: Path, zone: tzinfo) -> User:
     writes = []
     for number, line in enumerate(read_text(path, limit=MAX_ACTIVITY_BYTES).split("\n"), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
                 writes.append(instant(line.strip(), zone))
             except Unreadable as trouble:
-                raise UsageError(f"{path} line {number} is a line {trouble}; write it like 2027-03-08T17:45") from None
+                raise UsageError(
+                    f"{path} line {number} is a line {trouble}; write it like 2027-03-08T17:45"
+                ) from None
     if not writes:
         raise UsageError(f"{path} holds no times; write one a line, like 2027-03-08T17:45")
     first, last = (clock.local(at, zone).date() for at in (min(writes), max(writes)))

@@ -18,7 +18,8 @@ def as_text(report: dict[str, Any], language: str) -> str:
         for number, day in enumerate(WEEKDAYS[language])
     ]
     curves = [
-        (say[kind], sparkline([one[kind] for one in report["curve"][::2]], 1)) for kind in ("configured", "learned")
+        (say[kind], sparkline([one[kind] for one in report["curve"][::2]], 1))
+        for kind in ("configured", "learned")
     ]
     topics = [
         (
@@ -30,16 +31,27 @@ def as_text(report: dict[str, Any], language: str) -> str:
         for one in report["topics"]
     ]
     ticks = sum(report["silences"].values())
-    silences = [(reason_label(language, reason), n, _bar(n, ticks)) for reason, n in report["silences"].items()]
+    silences = [
+        (reason_label(language, reason), n, _bar(n, ticks))
+        for reason, n in report["silences"].items()
+    ]
     sections: dict[str, Sequence[Sequence[object]]] = {
         say["title"].format(month=report["month"]): headline(report, language),
-        say["heat_map"]: [("", say["messages"], say["answers"]), *week, ("", HOUR_SCALE, HOUR_SCALE)],
+        say["heat_map"]: [
+            ("", say["messages"], say["answers"]),
+            *week,
+            ("", HOUR_SCALE, HOUR_SCALE),
+        ],
         say["curve"]: [*curves, ("", HOUR_SCALE)],
         say["topics"]: topics and [("", say["answer_rate"], say["messages"], ""), *topics],
         say["silences"]: silences,
         say["failures"]: list(report["failures"].items()),
     }
-    return "\n\n".join(f"{title}\n{columns(('', *row) for row in rows)}" for title, rows in sections.items() if rows)
+    return "\n\n".join(
+        f"{title}\n{columns(('', *row) for row in rows)}"
+        for title, rows in sections.items()
+        if rows
+    )
 
 
 def headline(report: dict[str, Any], language: str) -> list[tuple[str, str]]:
@@ -49,7 +61,10 @@ def headline(report: dict[str, Any], language: str) -> list[tuple[str, str]]:
         (say["answer_rate"], rate(tact["answer_rate"])),
         (say["negative_reactions"], str(tact["negative_reactions"])),
         (say["brought_up_again"], str(tact["brought_up_again"])),
-        (say["tokens"].format(calls=tokens["calls"]), f"{tokens['prompt'] + tokens['completion']:,}"),
+        (
+            say["tokens"].format(calls=tokens["calls"]),
+            f"{tokens['prompt'] + tokens['completion']:,}",
+        ),
     ]
 
 

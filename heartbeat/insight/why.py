@@ -1,77 +1,87 @@
 """A day's ticks in plain sentences."""
 
+from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.outcome import Go
+from heartbeat.core.values import Delivery, Message
 from heartbeat.insight.columns import columns
-from heartbeat.insight.history import events_of, sent_in
+from heartbeat.insight.history import sent_in
 from heartbeat.steps.chain import is_tick
-from heartbeat.store.event_lines import Event
+from heartbeat.store import messages
 from heartbeat.store.home import Home
 
-Entry = dict[str, Any]
+
+class Entry(NamedTuple):
+    at: str
+    outcome: str
+    reason: str
+    sentence: str
+    last_at: str = ""  # of a run of like entries that it stands for
+    times: int = 1
 
 
-def why(home: Home, day: date) -> Go:
-    entries = sorted(
-        [*_drafts(home, day), *_messages(home, day), *_silences(home, day)], key=lambda one: one["at"][:19]
-    )
-    folded = [_folded(list(run)) for _, run in groupby(entries, _kind)]
-    rows = [(_when(one), _label(one), one["sentence"]) for one in folded]
+def day_in_sentences(home: Home, day: date) -> Go:
+    entries = [*_drafts(home, day), *_messages(home, day), *_silences(home, day)]
+    entries.sort(key=lambda one: one.at[:19])
+    folded = [_folded(list(run)) for _, run in groupby(entries, _likeness)]
+    rows = [(_when(one), _label(one), one.sentence) for one in folded]
     nothing = f"No tick was logged on {day}; `heartbeat doctor` checks that cron is ticking."
-    return Go(columns(rows) or nothing, day=str(day), ticks=folded)
+    ticks = [
+        {"at": one.at, "outcome": one.outcome, "reason": one.reason, "sentence": one.sentence}
+        | {"last_at": one.last_at, "count": one.times}
+        for one in folded
+    ]
+    return Go(columns(rows) or nothing, day=str(day), ticks=ticks)
 
 
-def _silences(home: Home, day: date) -> list[Entry]:
-    events = events_of(home, f"{day:%Y-%m}", str(day))
-    ticks = (one for one in events if is_tick(one.step))
-    told = (one for one in ticks if one.outcome in ("hold", "failed") or one.reason == "abandoned")
-    return [{"at": one.time, "outcome": one.outcome, "reason": one.reason, "sentence": _said(one)} for one in told]
+def _silences(home: Home, day: date) -> Iterator[Entry]:
+    for event in home.logs.events(f"{day:%Y-%m}", str(day)):
+        is_told = event.outcome in ("hold", "failed") or event.reason in ("abandoned", "set_aside")
+        if is_told and is_tick(event.step):
+            until = event.facts.get("until", "").replace("T", " ")
+            sentence = f"{event.sentence} (until {until})" if until else event.sentence
+            yield Entry(event.time, event.outcome, event.reason, sentence)
 
 
-def _said(event: Event) -> str:
-    until = event.facts.get("until", "").replace("T", " ")
-    return event.sentence + (until and f" (until {until})")
-
-
-def _messages(home: Home, day: date) -> list[Entry]:
-    entries = []
+def _messages(home: Home, day: date) -> Iterator[Entry]:
     for line, known in sent_in(home, f"{day:%Y-%m}"):
         if clock.local(line.at, home.zone).date() == day:
-            marks = [f"id {known.id}", "answered" * known.answered, known.reaction] if known else ["another script's"]
-            marks += ["not confirmed"] * bool(known and known.status == "unknown")
-            sentence = f"{line.major} / {line.sub}: {line.text} ({', '.join(filter(None, marks))})"
-            entries.append(
-                {"at": clock.iso((known or line).at, home.zone), "outcome": "sent", "reason": "", "sentence": sentence}
-            )
-    return entries
+            marks = _marks(known) if known else "another script's"
+            at = str(clock.iso((known or line).at, home.zone))
+            yield Entry(at, "sent", "", f"{line.major} / {line.sub}: {line.text} ({marks})")
 
 
-def _drafts(home: Home, day: date) -> list[Entry]:
-    span = clock.on_day(day, 0, home.zone), clock.on_day(day, 1440, home.zone)
-    rows = home.ledger.run("SELECT at, reason, text FROM held WHERE at >= ? AND at < ? AND text != ''", span)
-    return [
-        {"at": clock.iso(at, home.zone), "outcome": "draft", "reason": "", "sentence": f'"{text}" was held: {reason}'}
-        for at, reason, text in rows
-    ]
+def _marks(message: Message) -> str:
+    answered = "answered" if message.answered else ""
+    unconfirmed = "not confirmed" if message.status is Delivery.UNKNOWN else ""
+    return ", ".join(filter(None, (f"id {message.id}", answered, message.reaction, unconfirmed)))
 
 
-def _kind(entry: Entry) -> object:
-    return (entry["outcome"], entry["reason"]) if entry["reason"] else id(entry)
+def _drafts(home: Home, day: date) -> Iterator[Entry]:
+    start, end = clock.on_day(day, 0, home.zone), clock.on_day(day, 1440, home.zone)
+    for held in messages.held_between(home.ledger, start, end):
+        at = str(clock.iso(held.at, home.zone))
+        yield Entry(at, "draft", "", f'"{held.text}" was held: {held.reason}')
+
+
+def _likeness(entry: Entry) -> object:
+    return (entry.outcome, entry.reason) if entry.reason else id(entry)
 
 
 def _folded(run: list[Entry]) -> Entry:
     """The last sentence of a run stands for it, as the most current."""
-    return run[-1] | {"at": run[0]["at"], "last_at": run[-1]["at"], "count": len(run)}
+    return run[-1]._replace(at=run[0].at, last_at=run[-1].at, times=len(run))
 
 
 def _when(entry: Entry) -> str:
-    return "-".join(dict.fromkeys((entry["at"][11:16], entry["last_at"][11:16])))
+    return "-".join(dict.fromkeys((entry.at[11:16], entry.last_at[11:16])))
 
 
 def _label(entry: Entry) -> str:
-    label = entry["reason"] if entry["outcome"] in ("hold", "note") else f"{entry['outcome']} {entry['reason']}".strip()
-    return f"{label} ×{entry['count']}" if entry["count"] > 1 else str(label)
+    is_plain = entry.outcome in ("hold", "note")
+    label = entry.reason if is_plain else f"{entry.outcome} {entry.reason}".strip()
+    return f"{label} ×{entry.times}" if entry.times > 1 else label

@@ -2,10 +2,9 @@
 
 import re
 
-from heartbeat.language.phrases import Phrases
+from heartbeat.language.faults import Screen
 from heartbeat.language.text import fold, normal
 
-_PHRASES = Phrases("screen")
 _NAMES = ("heartbeatok", "idlemark", "noreply", "silent", "announceskip", "replyskip")
 _JOIN = r"(?:\\?[_＿]){1,2}"
 _MARKER = re.compile(
@@ -44,17 +43,23 @@ def without_stuck_marker(text: str, ack_max_chars: int) -> str:
 
 
 def _letters(text: str) -> str:
-    return "".join(char for char in fold(re.sub(r"</?(?!silent)[a-z]{1,12}>", "", text, flags=re.I)) if char.isalnum())
+    return "".join(
+        char
+        for char in fold(re.sub(r"</?(?!silent)[a-z]{1,12}>", "", text, flags=re.I))
+        if char.isalnum()
+    )
 
 
 def _is_only_marker(line: str, alone: bool) -> bool:
     if len(line) > 400:
         return False
     letters = _letters(line)
-    if re.fullmatch(r"\W*[A-Z]{4,12}_OK\W*", line) or (letters and not re.sub("|".join(_NAMES), "", letters)):
+    if re.fullmatch(r"\W*[A-Z]{4,12}_OK\W*", line) or (
+        letters and not re.sub("|".join(_NAMES), "", letters)
+    ):
         return True
     wrapped = line.strip()[:1] in "[【(*<"
-    return bool(letters) and (alone or wrapped) and bool(_PHRASES.find("translated_marker", letters))
+    return bool(letters) and (alone or wrapped) and bool(Screen.TRANSLATED_MARKER.find(letters))
 
 
 def _is_stub(text: str) -> bool:
@@ -66,15 +71,19 @@ def _is_stub(text: str) -> bool:
 
 def _talks_about(text: str, found: list[re.Match[str]]) -> bool:
     folded = fold(_MARKER.sub(" § ", text))
-    if text.lstrip()[:1] == "{" or _PHRASES.find("no_news", folded) or not _PHRASES.find("about_a_marker", folded):
+    if (
+        text.lstrip()[:1] == "{"
+        or Screen.NO_NEWS.find(folded)
+        or not Screen.ABOUT_A_MARKER.find(folded)
+    ):
         return False
     # Each must be part of a sentence: not set off by punctuation on both sides.
     for match in found:
         before = text[max(0, match.start() - 20) : match.start()].rstrip(_WRAPPING)
         after = text[match.end() : match.end() + 20].lstrip(_WRAPPING)
         opens, closes = not before or before[-1] in _STOPS, not after or after[0] in _STOPS
-        if opens and (closes or not _PHRASES.find("predicate", fold(after)) or after[0].isupper()):
+        if opens and (closes or not Screen.PREDICATE.find(fold(after)) or after[0].isupper()):
             return False
-        if closes and not after.strip(_STOPS) and not _PHRASES.find("takes_an_object", fold(before)):
+        if closes and not after.strip(_STOPS) and not Screen.TAKES_AN_OBJECT.find(fold(before)):
             return False
     return True

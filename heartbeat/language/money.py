@@ -25,4 +25,5 @@ def money(minor_units: int | None, currency: str) -> str:
     decimals = _DECIMALS.get(currency, 2)
     whole, fraction = divmod(abs(minor_units), 10**decimals)
     number = f"{whole:,}.{fraction:0{decimals}}" if decimals else f"{whole:,}"
-    return f"{'-' * (minor_units < 0)}{_SYMBOLS.get(currency, f'{currency} ')}{number}"
+    sign = "-" if minor_units < 0 else ""
+    return f"{sign}{_SYMBOLS.get(currency, f'{currency} ')}{number}"

@@ -1,4 +1,4 @@
-"""The screen: the one check on text before it goes out. Each function returns what to deliver, or holds."""
+"""The screen: the one check on text before it goes out. It returns what to deliver, or holds."""
 
 import re
 import unicodedata
@@ -6,18 +6,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.core.outcome import Hold
-from heartbeat.language.credentials import has_credential
+from heartbeat.language.credentials import has_credential, has_key
+from heartbeat.language.faults import Fault, Screen
 from heartbeat.language.leaks import find_echo, find_invention, find_leak
 from heartbeat.language.markers import is_verdict, without_stuck_marker
-from heartbeat.language.phrases import Phrases
-from heartbeat.language.tact import Company, find_tactlessness
+from heartbeat.language.tact import ScreenContext, find_tactlessness
 from heartbeat.language.text import fold, normal
 
 MAX_BYTES = 64 * 1024
-SILENCE, LEAK, TACTLESS = "silence", "leak", "tactless"
-_PHRASES = Phrases("screen")
-_THOUGHT = r"(?:[a-z]{1,10}:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad|思考)"
-_OPENING = re.compile(rf"< ?{_THOUGHT}(?: [^<>\n]{{0,80}})?>|<think\b|◁think▷|\[think\]|<\|begin_of_thought\|>", re.I)
+_THOUGHT = (
+    r"(?:[a-z]{1,10}:)?(?:think(?:ing)?|thoughts?|reasoning|reflection|analysis|scratchpad|思考)"
+)
+_OPENING = re.compile(
+    rf"< ?{_THOUGHT}(?: [^<>\n]{{0,80}})?>|<think\b|◁think▷|\[think\]|<\|begin_of_thought\|>", re.I
+)
 _CLOSING = re.compile(rf"< ?/ ?{_THOUGHT} ?>|◁/think▷|\[/think\]|<\|end_of_thought\|>", re.I)
 
 
@@ -26,35 +28,47 @@ class Prompt(NamedTuple):
     instructions: str  # without the user's own persona, whose turns of phrase are meant to be used
 
 
-@lru_cache(512)
 def screen_supplied(text: str, secrets: tuple[str, ...], ack_max_chars: int) -> str:
-    """For text that a person wrote: only silence and credentials stop it."""
+    """For text that a person wrote: only silence, a configured secret or a key stops it."""
+    text = screen_for_silence(text, ack_max_chars)
+    if has_key(text) or any(secret in text for secret in secrets if len(secret) >= 8):
+        raise Hold(Fault.CREDENTIAL())
+    return text
+
+
+@lru_cache(512)
+def screen_for_silence(text: str, ack_max_chars: int) -> str:
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
-        raise Hold("too_long", "it is over 64 KB")
+        raise Hold(Fault.TOO_BIG())
     text = without_stuck_marker(clean(text), ack_max_chars)
     if _says_nothing(text):
-        raise Hold(SILENCE, "nothing visible is left")
+        raise Hold(Fault.INVISIBLE())
     if is_verdict(text):
-        raise Hold(SILENCE, "it is a silence marker")
-    if has_credential(text) or any(secret in text for secret in secrets if len(secret) >= 8):
-        raise Hold(LEAK, "it holds a credential")
+        raise Hold(Fault.MARKER())
     return text
 
 
 def screen_reply(
-    reply: str, secrets: tuple[str, ...], ack_max_chars: int, company: Company, prompt: Prompt | None = None
+    reply: str,
+    secrets: tuple[str, ...],
+    ack_max_chars: int,
+    context: ScreenContext,
+    prompt: Prompt | None = None,
 ) -> str:
     """For a model's reply. Given the prompt, links and amounts must come from it."""
     text = screen_supplied(reply, secrets, ack_max_chars)
     shown, folded = normal(text), fold(text)
-    if _PHRASES.find("narrated_silence", folded):
-        raise Hold(SILENCE, "it only narrates that there is nothing to say")
+    if has_credential(text):
+        raise Hold(Fault.CREDENTIAL())
+    if Screen.NARRATED_SILENCE.find(folded):
+        raise Hold(Fault.NARRATED_SILENCE())
     if leak := find_leak(shown, folded) or (
-        prompt and (find_echo(folded, prompt.instructions) or find_invention(shown, normal(prompt.whole)))
+        prompt
+        and (find_echo(folded, prompt.instructions) or find_invention(shown, normal(prompt.whole)))
     ):
-        raise Hold(LEAK, f"it holds {leak}")
-    if fault := find_tactlessness(shown, folded, company):
-        raise Hold(TACTLESS, fault)
+        raise Hold(leak())
+    if fault := find_tactlessness(shown, folded, context):
+        raise Hold(fault)
     return text
 
 

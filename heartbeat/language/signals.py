@@ -1,78 +1,113 @@
 """What a user's words signal. These are keyword rules: they know phrasings, not meaning."""
 
 import re
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.language.phrases import Phrases
+from heartbeat.language.risk import suggests_risk
 from heartbeat.language.text import fold
 
-PHRASES = Phrases("signals")
 LONGEST_READ = 4000  # for all but risk
-_QUOTED = re.compile(r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,80}”|"[^"\n]{1,80}"|```[^`]{1,2000}```')
+_QUOTED = re.compile(
+    r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,80}”|"[^"\n]{1,80}"|```[^`]{1,2000}```'
+)
+
+
+class Signals(Phrases):
+    PLAYFUL = auto()
+    SERIOUS = auto()
+    LEAVE_ALONE = auto()
+    NOT_A_REQUEST = auto()
+    WELCOME_BACK = auto()
+    KIDDING = auto()
+    GOOD_NIGHT = auto()
+    NAMES_AN_END = auto()
+    FOR_GOOD = auto()
+    TODAY = auto()
+    THIS_AFTERNOON = auto()
+    THIS_WEEK = auto()
+    NEXT_WEEK = auto()
+    THIS_MONTH = auto()
+    LOW = auto()
+    UPBEAT = auto()
+    NOT_A_MOOD = auto()
+    TURN = auto()
+    VERY = auto()
+    EXTREME = auto()
+    SLIGHTLY = auto()
+    FINE = auto()
+    CURT = auto()
+    LIKE = auto()
+    DISLIKE = auto()
+    OBJECTION = auto()
+    REMINDER = auto()
+    REQUEST = auto()
+    DECLINING = auto()
+    REFUSING = auto()
+    STATUS_UPDATE = auto()
+    PREFERENCE = auto()
+
+
+class Tone(StrEnum):
+    NONE = auto()
+    LOW = auto()
+    UPBEAT = auto()
+    LEAVE_ALONE = auto()
+    RISK = auto()
 
 
 class Signal(NamedTuple):
-    name: str  # none, low, upbeat, leave_alone or risk
+    name: Tone
     intensity: float = 0
 
 
 @lru_cache(64)
 def read_signal(text: str) -> Signal:
     if suggests_risk(text):
-        return Signal("risk", 1.0)
-    words = own_words(text[:LONGEST_READ])
-    playful = is_playful(words)
-    if not playful and PHRASES.find("leave_alone", PHRASES.without("not_a_request", words)):
-        return Signal("leave_alone", _intensity(words, 1))
+        return Signal(Tone.RISK, 1.0)
+    words = own_words(text)
+    playful = bool(Signals.PLAYFUL.find(words)) and not Signals.SERIOUS.find(words)
+    if not playful and _asks_for_quiet(words):
+        return Signal(Tone.LEAVE_ALONE, _intensity(words, 1))
     return _mood(words, playful)
 
 
 @lru_cache(8)
 def own_words(text: str) -> str:
     """Folded, without titles and quotations, unless the quotation is all that was said."""
-    folded = fold(text)
+    folded = fold(text[:LONGEST_READ])
     rest = _QUOTED.sub(" ~ ", folded)
     return rest if any(char.isalpha() for char in rest) else folded
 
 
-def is_playful(words: str) -> bool:
-    return bool(PHRASES.find("playful", words)) and not PHRASES.find("serious", words)
-
-
-def suggests_risk(text: str) -> bool:
-    """Paragraph by paragraph, so that a laugh in one does not excuse another. A repeated one is read once."""
-    return any(map(_risky, dict.fromkeys(own_words(text).split("\n\n"))))
-
-
-def _risky(words: str) -> bool:
-    if not PHRASES.find("risk", words) and not PHRASES.find("risk_unless_playful", words):
-        return False
-    literal = PHRASES.without("not_risk", words)
-    return bool(
-        PHRASES.find("risk", literal) or (PHRASES.find("risk_unless_playful", literal) and not is_playful(words))
-    )
-
-
-def says(key: str, text: str) -> bool:
-    return bool(PHRASES.find(key, own_words(text)))
+def _asks_for_quiet(words: str) -> bool:
+    # The first search spares most words the compiling of the second rule.
+    asks = Signals.LEAVE_ALONE.find
+    return bool(asks(words) and asks(Signals.NOT_A_REQUEST.without(words)))
 
 
 def _mood(words: str, playful: bool) -> Signal:
-    words = PHRASES.without("not_a_mood", words)
+    if not Signals.LOW.find(words) and not Signals.UPBEAT.find(words):
+        return Signal(Tone.NONE)
+    words = Signals.NOT_A_MOOD.without(words)
     # "I was stressed, but now I feel great": what follows the turn is how they feel.
-    turn = PHRASES.find("turn", words)
+    turn = Signals.TURN.find(words)
     for part in (words[turn.end() :], words) if turn else (words,):
-        low = PHRASES.count("low", part)
-        upbeat = PHRASES.count("upbeat", PHRASES.without("low", part))
+        low = Signals.LOW.count(part)
+        upbeat = Signals.UPBEAT.count(Signals.LOW.without(part))
         if upbeat > low or (upbeat and playful):
-            return Signal("upbeat", _intensity(part, upbeat))
+            return Signal(Tone.UPBEAT, _intensity(part, upbeat))
         if low and not playful:
-            return Signal("low", _intensity(part, low))
-    return Signal("none")
+            return Signal(Tone.LOW, _intensity(part, low))
+    return Signal(Tone.NONE)
 
 
 def _intensity(words: str, cues: int) -> float:
-    stress = 0.15 * min(2, PHRASES.count("very", words)) + 0.05 * min(3, words.count("!"))
-    stress += 0.25 * bool(PHRASES.find("extreme", words)) - 0.15 * bool(PHRASES.find("slightly", words))
+    stress = 0.15 * min(2, Signals.VERY.count(words)) + 0.05 * min(3, words.count("!"))
+    if Signals.EXTREME.find(words):
+        stress += 0.25
+    if Signals.SLIGHTLY.find(words):
+        stress -= 0.15
     return round(min(1, 0.35 + 0.15 * min(3, cues) + stress), 2)

@@ -4,8 +4,8 @@ import re
 from datetime import datetime, timedelta
 
 from heartbeat.core.clock import FOREVER
-from heartbeat.core.typed import parse_duration, parse_weekdays
-from heartbeat.language.signals import PHRASES, own_words
+from heartbeat.core.parsing import parse_duration, parse_weekdays
+from heartbeat.language.signals import Signals, own_words
 from heartbeat.language.similarity import with_digits
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期|礼拜)[1-6日天]"
@@ -32,9 +32,10 @@ _ROUGHLY = {
 def quiet_until(text: str, said: datetime) -> float | None:
     """The time that the words name, FOREVER if they mean for good, and None if they do not say."""
     clauses = re.split(r"[,;!?。\n]|\.(?!\d)", own_words(text))
-    asking = [clause for clause in clauses if PHRASES.find("leave_alone", clause)] or clauses
-    # Elsewhere a time is usually the reason ("I have had 3 days of this"), unless it is put as an end.
-    ending = [clause for clause in clauses if PHRASES.find("names_an_end", clause)]
+    asking = [clause for clause in clauses if Signals.LEAVE_ALONE.find(clause)] or clauses
+    # Elsewhere a time is usually the reason ("I have had 3 days of this"), unless it is put as an
+    # end.
+    ending = [clause for clause in clauses if Signals.NAMES_AN_END.find(clause)]
     return _time_named(", ".join(asking), said) or _time_named(", ".join(ending), said)
 
 
@@ -54,16 +55,16 @@ def _time_named(words: str, said: datetime) -> float | None:
             return said.timestamp() + parse_duration(length[1] + length[2].replace("个星期", "周"))
         except ValueError:  # Over ten years.
             return FOREVER
-    if PHRASES.find("for_good", words):
+    if Signals.FOR_GOOD.find(words):
         return FOREVER
     ends = {
-        "this_afternoon": midnight + timedelta(hours=18 if said.hour < 18 else 30),
-        "this_month": (midnight.replace(day=28) + timedelta(days=4)).replace(day=1),
-        "next_week": midnight + timedelta(days=14 - said.weekday()),
-        "this_week": midnight + timedelta(days=7 - said.weekday()),
-        "today": midnight + timedelta(hours=30),
+        Signals.THIS_AFTERNOON: midnight + timedelta(hours=18 if said.hour < 18 else 30),
+        Signals.THIS_MONTH: (midnight.replace(day=28) + timedelta(days=4)).replace(day=1),
+        Signals.NEXT_WEEK: midnight + timedelta(days=14 - said.weekday()),
+        Signals.THIS_WEEK: midnight + timedelta(days=7 - said.weekday()),
+        Signals.TODAY: midnight + timedelta(hours=30),
     }
-    return next((end.timestamp() for key, end in ends.items() if PHRASES.find(key, words)), None)
+    return next((end.timestamp() for rule, end in ends.items() if rule.find(words)), None)
 
 
 def _day_named(words: str, midnight: datetime) -> datetime | None:
@@ -87,7 +88,15 @@ def _clock_named(words: str, said: datetime, day: datetime | None) -> datetime |
     if hour > 24 or minute > 59:
         return None
     half = named[3] or ("pm" if re.search("下午|晚|tonight", words) else "")
-    hours = [hour] if hour > 12 else {"am": [hour % 12], "pm": [hour % 12 + 12]}.get(half, [hour % 12, hour % 12 + 12])
+    hours = (
+        [hour]
+        if hour > 12
+        else {"am": [hour % 12], "pm": [hour % 12 + 12]}.get(half, [hour % 12, hour % 12 + 12])
+    )
     start = day or said.replace(hour=0, minute=0, second=0, microsecond=0)
-    times = (start + timedelta(days=ahead, hours=option, minutes=minute) for ahead in (0, 1) for option in hours)
+    times = (
+        start + timedelta(days=ahead, hours=option, minutes=minute)
+        for ahead in (0, 1)
+        for option in hours
+    )
     return next(at for at in times if at > said)

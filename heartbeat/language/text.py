@@ -21,13 +21,18 @@ def without_surrogates(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def without_controls(text: str) -> str:
+    """With a space for each control character, so that none reaches a terminal."""
+    return re.sub("[\0-\x1f\x7f-\x9f]", " ", without_surrogates(text))
+
+
 def normal(text: str) -> str:
     """Full-width forms as ASCII, and nothing invisible."""
     return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def fold(text: str) -> str:
-    """Normal, in lower case and simplified characters, with no apostrophes and with single spaces."""
+    """Normal, in lower case and simplified characters, with single spaces and no apostrophes."""
     text = normal(without_surrogates(text)).replace("\0", " ")
     if has_chinese(text):
         text = _converter().convert(text)
@@ -42,7 +47,7 @@ def _converter() -> Any:
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side for current tokenizers: one for each Chinese character, one for four others."""
+    """On the high side: one for each Chinese character, one for four others."""
     wide = (len(text.encode(errors="replace")) - len(text)) // 2
     return wide + (len(text) - wide + 3) // 4
 
@@ -57,10 +62,16 @@ def shorten(text: str, tokens: int) -> str:
 
 
 def split_to_fit(text: str, limit: int, encoding: str = "") -> list[str]:
-    """Pieces of at most `limit` characters (or bytes in `encoding`), cut between sentences wherever one ends."""
+    """Pieces of at most `limit` characters (or bytes in `encoding`), cut between sentences wherever
+    one ends.
+    """
     pieces: list[str] = []
     while True:
-        room = len(text[:limit].encode(encoding)[:limit].decode(encoding, "ignore")) if encoding else limit
+        room = (
+            len(text[:limit].encode(encoding)[:limit].decode(encoding, "ignore"))
+            if encoding
+            else limit
+        )
         if len(text) <= room:
             return [*pieces, text] if text else pieces
         endings = (r"[。！？…]+[”」）]?|[.!?][\"”)]?(?=\s)|\n", r"[，；、,;:]\s?", r"\s")

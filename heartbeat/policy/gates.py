@@ -1,156 +1,218 @@
 """The checks that every message passes."""
 
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from typing import NamedTuple
 
 from heartbeat.core import clock
-from heartbeat.core.clock import DAY, FOREVER, MINUTE, span_text, within
+from heartbeat.core.causes import Cause
+from heartbeat.core.clock import DAY, FOREVER, MINUTE, within
 from heartbeat.core.outcome import Hold
-from heartbeat.core.values import State
-from heartbeat.policy.posture import RISK_SPAN, Posture, at_risk
+from heartbeat.core.values import Pair, Rank
+from heartbeat.policy.posture import Posture
+from heartbeat.policy.state import RISK_SPAN, ChannelHealth, Mood, Pause, Quiet, Risk
 from heartbeat.settings.schema import Settings
 
-ALERTS_A_DAY = 5
+ALERTS_A_DAY = 5  # and as many urgent ones
 LONG_ABSENCE = 30 * DAY
-AFTER_APP_EVENT = 30 * MINUTE
+AFTER_TURNING_AWAY = 30 * MINUTE
+CLEARANCE = 15 * MINUTE
+PROMISES_REST = 30 * MINUTE
 MORNING = 6 * 60
 
 
 class Situation(NamedTuple):
     """Everything that the rules look at."""
 
-    now: float
+    at: float
     settings: Settings
-    state: State
     posture: Posture
-    last_heard: float | None
-    last_sent: float | None
-    sent_today: int
-    alerts_today: int
-    pairs_today: frozenset[tuple[str, str]]
-    ignored: int
+    pause: Pause
+    quiet: Quiet
+    mood: Mood
+    risk: Risk
+    channel: ChannelHealth
+    last_heard: float | None = None
+    last_sent: float | None = None  # reminders and alerts aside
+    last_timely: float | None = None  # the last of those
+    next_reminder: float | None = None
+    ranks_today: tuple[Rank, ...] = ()  # of each message that went out today
+    pairs_today: frozenset[Pair] = frozenset()
+    ignored: int = 0
+
+    @property
+    def sent_today(self) -> int:
+        """The messages that count toward the daily cap."""
+        return sum(not rank.is_timely for rank in self.ranks_today)
 
 
-def switched_off() -> Hold:
-    return Hold("off", "it is switched off (enabled = false, or HEARTBEAT=off)")
+def off(situation: Situation) -> Hold | None:
+    return None if situation.settings.enabled else Hold(Cause.OFF())
 
 
-def off(now: Situation) -> Hold | None:
-    return None if now.settings.enabled else switched_off()
-
-
-def paused(now: Situation) -> Hold | None:
-    state = now.state
-    if now.now < state.paused_until and (state.paused_until == FOREVER or within(state.paused_at, FOREVER, now.now)):
-        ends = "until `heartbeat resume`" if state.paused_until == FOREVER else "for a while"
-        return Hold("paused", f"it was paused {ends}", state.paused_until)
-    return None
-
-
-def asked_for_quiet(now: Situation) -> Hold | None:
-    state, zone = now.state, now.settings.timezone
-    if within(state.left_alone_at, FOREVER, now.now):
-        if state.waits_for_words:
-            return Hold("paused", "the user asked to be left alone, and has not written since")
-        if now.now < state.left_alone_until:
-            return Hold("paused", "the user asked to be left alone", state.left_alone_until)
-    if state.good_night_at and within(state.good_night_at, 8 * DAY, now.now):
-        said = clock.local(state.good_night_at, zone)
-        dawn = clock.on_day(said.date(), MORNING + 1440 * (clock.minute_of_day(said) >= MORNING), zone)
-        morning = clock.next_in_windows(now.settings.limits.active_hours, dawn, zone) or dawn
-        if now.now < morning:
-            return Hold("paused", "the user said good night", morning)
-    return None
-
-
-def quiet(now: Situation) -> Hold | None:
-    opens = clock.next_in_windows(now.settings.limits.active_hours, now.now, now.settings.timezone)
-    return None if opens == now.now else Hold("quiet", "it is outside the active hours", opens)
-
-
-def idle(now: Situation) -> Hold | None:
-    wait, event = now.settings.limits.idle, now.state.app_event_at
-    if wait and now.last_heard and now.now < now.last_heard + wait:
-        return Hold("idle", f"the user wrote {span_text(now.now - now.last_heard)} ago", now.last_heard + wait)
-    if wait and event and within(event, AFTER_APP_EVENT, now.now):
-        return Hold("idle", "the user has just turned away from the chat", event + AFTER_APP_EVENT)
-    return None
-
-
-def cap(now: Situation) -> Hold | None:
-    return _spent(now, now.sent_today, now.settings.limits.daily_cap, "messages")
-
-
-def alert_cap(now: Situation) -> Hold | None:
-    return _spent(now, now.alerts_today, ALERTS_A_DAY, "alerts")
-
-
-def _spent(now: Situation, used: int, allowed: int, what: str) -> Hold | None:
-    if used < allowed:
+def paused(situation: Situation) -> Hold | None:
+    pause = situation.pause
+    if not pause.stands(situation.at):
         return None
-    tomorrow = clock.day_start(now.now, now.settings.timezone, 1)
-    return Hold("cap", f"{used} of {allowed} {what} went out today", tomorrow)
+    return Hold(Cause.PAUSED_FOR_GOOD() if pause.until == FOREVER else Cause.PAUSED(), pause.until)
 
 
-def cooldown(now: Situation) -> Hold | None:
-    wait = now.settings.limits.cooldown * now.posture.cooldown
-    if not wait or now.last_sent is None:
-        return None
-    # Whole minutes, so that a tick two hours later is not a few seconds short.
-    began = now.last_sent // MINUTE * MINUTE
-    if now.now >= began + wait:
-        return None
-    return Hold("cooldown", f"last message went out {span_text(now.now - began)} ago", began + wait)
-
-
-def risk(now: Situation) -> Hold | None:
-    if now.state.risk_at and at_risk(now.state, now.now):
-        return Hold("risk", "no small talk after words that suggested self-harm", now.state.risk_at + RISK_SPAN)
+def asked_for_quiet(situation: Situation) -> Hold | None:
+    asked, now, zone = situation.quiet, situation.at, situation.settings.timezone
+    if within(asked.asked_at, FOREVER, now):
+        if asked.waits_for_words:
+            return Hold(Cause.AWAITS_WORDS())
+        if now < asked.until:
+            return Hold(Cause.LEFT_ALONE(), asked.until)
+    if asked.good_night_at and within(asked.good_night_at, 8 * DAY, now):
+        said = clock.local(asked.good_night_at, zone)
+        next_dawn = MORNING if clock.minute_of_day(said) < MORNING else MORNING + 1440
+        dawn = clock.on_day(said.date(), next_dawn, zone)
+        morning = clock.next_in_windows(situation.settings.limits.active_hours, dawn, zone) or dawn
+        if now < morning:
+            return Hold(Cause.GOOD_NIGHT(), morning)
     return None
 
 
-def absent(now: Situation) -> Hold | None:
-    if now.last_heard and now.now - now.last_heard >= LONG_ABSENCE:
-        return Hold("absent", f"the user has not written for {span_text(now.now - now.last_heard)}")
+def quiet(situation: Situation) -> Hold | None:
+    settings = situation.settings
+    opens = clock.next_in_windows(settings.limits.active_hours, situation.at, settings.timezone)
+    return None if opens == situation.at else Hold(Cause.QUIET(), opens)
+
+
+def idle(situation: Situation) -> Hold | None:
+    wait, heard = situation.settings.limits.idle, situation.last_heard
+    if wait and heard and situation.at < heard + wait:
+        return Hold(Cause.USER_WROTE(ago=_since(heard, situation)), heard + wait)
+    turned_away = situation.mood.turned_away_at
+    if wait and turned_away and within(turned_away, AFTER_TURNING_AWAY, situation.at):
+        return Hold(Cause.TURNED_AWAY(), turned_away + AFTER_TURNING_AWAY)
     return None
 
 
-def backoff(now: Situation) -> Hold | None:
-    state = now.state
-    if now.now < state.channel_rests_until and within(state.channel_trouble_at, DAY, now.now):
-        return Hold("backoff", f"the channel is resting: {state.channel_trouble}", state.channel_rests_until)
+def cap(situation: Situation) -> Hold | None:
+    return _spent(situation, Cause.CAP, situation.sent_today, situation.settings.limits.daily_cap)
+
+
+def alert_cap(situation: Situation) -> Hold | None:
+    return _spent(situation, Cause.ALERT_CAP, situation.ranks_today.count(Rank.ALERT))
+
+
+def urgent_cap(situation: Situation) -> Hold | None:
+    return _spent(situation, Cause.URGENT_CAP, situation.ranks_today.count(Rank.URGENT))
+
+
+def cooldown(situation: Situation) -> Hold | None:
+    wait = situation.settings.limits.cooldown * situation.posture.cooldown
+    return _too_soon(situation, Cause.COOLDOWN, situation.last_sent, wait)
+
+
+def clearance(situation: Situation) -> Hold | None:
+    """Small talk keeps clear of reminders and alerts, on either side."""
+    gap, coming = min(CLEARANCE, situation.settings.limits.cooldown), situation.next_reminder
+    if coming and coming < situation.at + gap:
+        return Hold(Cause.BEFORE_REMINDER(), coming + gap)
+    return _too_soon(situation, Cause.AFTER_REMINDER, situation.last_timely, gap)
+
+
+def risk(situation: Situation) -> Hold | None:
+    if situation.risk.heard_at and situation.risk.stands(situation.at):
+        return Hold(Cause.RISK(), situation.risk.heard_at + RISK_SPAN)
     return None
+
+
+def absent(situation: Situation) -> Hold | None:
+    if situation.last_heard and situation.at - situation.last_heard >= LONG_ABSENCE:
+        return Hold(Cause.ABSENT(span=_since(situation.last_heard, situation)))
+    return None
+
+
+def backoff(situation: Situation) -> Hold | None:
+    return _resting(situation, situation.channel.rests_until)
+
+
+def short_backoff(situation: Situation) -> Hold | None:
+    """A promise waits for a resting channel too, but not for long."""
+    latest = _whole_minute(situation.channel.trouble_at or 0) + PROMISES_REST
+    return _resting(situation, min(situation.channel.rests_until, latest))
 
 
 Gate = Callable[[Situation], Hold | None]
-GATES: tuple[Gate, ...] = (off, paused, asked_for_quiet, quiet, idle, cap, alert_cap, cooldown, risk, absent, backoff)
+GATES: tuple[Gate, ...] = (
+    *(off, paused, asked_for_quiet, quiet, idle, cap, alert_cap, urgent_cap),
+    *(cooldown, clearance, risk, absent, backoff, short_backoff),
+)
 
-_FORCED = {quiet, idle, cap, alert_cap, cooldown, absent, backoff}
-_CONCERN: set[Gate] = {alert_cap, risk, absent}
-_TIMELY: set[Gate] = {asked_for_quiet, idle, cap, cooldown, risk, absent}
-EXEMPTIONS: dict[str, set[Gate]] = {
-    "": {alert_cap},
-    "concern": _CONCERN,
-    "task": _CONCERN,
-    "due": _TIMELY | {alert_cap},
-    "alert": _TIMELY,
-    "urgent": _TIMELY | {paused, quiet, backoff},
-    "safety": set(GATES) - {off},
-    "late_safety": set(GATES) - {off, quiet},
+_FORCEABLE: set[Gate] = set(GATES) - {off, paused, asked_for_quiet, risk}
+_CONCERN: set[Gate] = {alert_cap, urgent_cap, clearance, risk, absent, backoff}
+_TIMELY: set[Gate] = _CONCERN | {asked_for_quiet, idle, cap, cooldown}
+EXEMPTIONS: dict[Rank, set[Gate]] = {
+    Rank.SMALL_TALK: {alert_cap, urgent_cap, short_backoff},
+    Rank.CONCERN: _CONCERN,
+    Rank.TASK: _CONCERN,
+    Rank.REMINDER: _TIMELY,
+    Rank.ALERT: _TIMELY - {alert_cap},
+    Rank.URGENT: set(GATES) - {off, urgent_cap},
+    Rank.SAFETY: set(GATES) - {off},
+    Rank.LATE_SAFETY: set(GATES) - {off, quiet},
 }
-PRESSING = ("urgent", "safety", "late_safety")
 
 
-def holds(now: Situation, rank: str = "", forced: bool = False) -> Iterator[Hold]:
+class Verdict(NamedTuple):
+    gate: str
+    hold: Hold | None
+    is_skipped: bool
+
+
+def holds(
+    situation: Situation, rank: Rank = Rank.SMALL_TALK, forced: bool = False
+) -> Iterator[Hold]:
     """What stops a message of this rank, in the gates' order."""
-    skipped = EXEMPTIONS[rank] | _FORCED if forced else EXEMPTIONS[rank]
-    return (hold for gate in GATES if gate not in skipped and (hold := gate(now)))
+    skipped = _skipped(rank, forced)
+    return (hold for gate in GATES if gate not in skipped and (hold := gate(situation)))
 
 
-def explain(now: Situation, rank: str, forced: bool) -> Iterator[tuple[str, str]]:
-    """Each check's name and verdict, for a dry run."""
-    stopping = {hold.sentence for hold in holds(now, rank, forced)}
+def first_hold(
+    situation: Situation, rank: Rank = Rank.SMALL_TALK, forced: bool = False
+) -> Hold | None:
+    return next(holds(situation, rank, forced), None)
+
+
+def explain(situation: Situation, rank: Rank, forced: bool) -> Iterator[Verdict]:
+    """Every gate's verdict, for a dry run."""
     for gate in GATES:
-        hold = gate(now)
-        verdict = "pass" if not hold else f"{'HOLD' if hold.sentence in stopping else 'skipped'}: {hold.sentence}"
-        yield gate.__name__, verdict
+        yield Verdict(gate.__name__, gate(situation), gate in _skipped(rank, forced))
+
+
+def _skipped(rank: Rank, forced: bool) -> set[Gate]:
+    return EXEMPTIONS[rank] | _FORCEABLE if forced else EXEMPTIONS[rank]
+
+
+def _spent(
+    situation: Situation, cause: Cause, used: int, allowed: int = ALERTS_A_DAY
+) -> Hold | None:
+    if used < allowed:
+        return None
+    tomorrow = clock.day_start(situation.at, situation.settings.timezone, 1)
+    return Hold(cause(used=used, allowed=allowed), tomorrow)
+
+
+def _too_soon(situation: Situation, cause: Cause, last: float | None, wait: float) -> Hold | None:
+    if not wait or last is None or situation.at >= _whole_minute(last) + wait:
+        return None
+    return Hold(cause(ago=_since(_whole_minute(last), situation)), _whole_minute(last) + wait)
+
+
+def _resting(situation: Situation, until: float) -> Hold | None:
+    if situation.at < until and within(situation.channel.trouble_at, DAY, situation.at):
+        return Hold(Cause.BACKOFF(trouble=situation.channel.trouble), until)
+    return None
+
+
+def _whole_minute(at: float) -> float:
+    """So that a tick two hours later is not a few seconds short."""
+    return at // MINUTE * MINUTE
+
+
+def _since(at: float, situation: Situation) -> timedelta:
+    return timedelta(seconds=situation.at - at)

@@ -1,6 +1,5 @@
-"""When a person tends to be around, as a few decaying counts that each visit updates in place."""
+"""When a person tends to be around, as a few decaying counts that each visit updates."""
 
-import json
 import math
 from datetime import datetime
 from operator import mul
@@ -13,7 +12,8 @@ LATELY_HALF_LIFE = DAY
 PRIOR_VISITS = 5
 PRIOR_FOR_KIND_OF_DAY = 50
 SPREAD_HOURS = 1.6
-CENTRE_HOURS = 0.4  # early in the answer window: someone who has not come yet is all the likelier to
+# Early in the answer window: someone who has not come yet is all the likelier to.
+CENTRE_HOURS = 0.4
 NEAR_HOURS = range(-3, 5)
 
 
@@ -25,16 +25,6 @@ class Habits(NamedTuple):
     lately: float
     hours: tuple[float, ...]  # 24 for weekdays, then 24 for weekends
 
-    def dumps(self) -> str:
-        return json.dumps([*self[:3], [round(count, 4) for count in self.hours]])
-
-
-def loads(text: str) -> Habits | None:
-    if not text:
-        return None
-    first, latest, lately, hours = json.loads(text)
-    return Habits(first, latest, lately, tuple(hours))
-
 
 def add_visit(habits: Habits | None, moment: datetime) -> Habits:
     at = moment.timestamp()
@@ -42,18 +32,30 @@ def add_visit(habits: Habits | None, moment: datetime) -> Habits:
     latest = max(at, habits.latest)
     fade = 0.5 ** ((latest - habits.latest) / HOURS_HALF_LIFE)
     hours = [count * fade for count in habits.hours]
-    hours[moment.hour + 24 * (moment.weekday() >= 5)] += 0.5 ** ((latest - at) / HOURS_HALF_LIFE)
+    hours[moment.hour + (24 if moment.weekday() >= 5 else 0)] += 0.5 ** (
+        (latest - at) / HOURS_HALF_LIFE
+    )
     lately = habits.lately * 0.5 ** ((latest - habits.latest) / LATELY_HALF_LIFE)
-    return Habits(min(at, habits.first), latest, lately + 0.5 ** ((latest - at) / LATELY_HALF_LIFE), tuple(hours))
+    return Habits(
+        min(at, habits.first),
+        latest,
+        lately + 0.5 ** ((latest - at) / LATELY_HALF_LIFE),
+        tuple(hours),
+    )
 
 
 def presence(habits: Habits, weekend: bool) -> list[float]:
     """For each half hour: how much likelier than on average they are to write soon after it."""
     like_today = habits.hours[24:] if weekend else habits.hours[:24]
     # This kind of day, shrunk toward any day, which is shrunk toward no pattern at all.
-    any_day = [(habits.hours[hour] + habits.hours[hour + 24] + PRIOR_VISITS / 24) for hour in range(24)]
+    any_day = [
+        (habits.hours[hour] + habits.hours[hour + 24] + PRIOR_VISITS / 24) for hour in range(24)
+    ]
     prior, total = PRIOR_FOR_KIND_OF_DAY / sum(any_day), sum(like_today) + PRIOR_FOR_KIND_OF_DAY
-    shares = [24 * (count + prior * overall) / total for count, overall in zip(like_today, any_day, strict=True)]
+    shares = [
+        24 * (count + prior * overall) / total
+        for count, overall in zip(like_today, any_day, strict=True)
+    ]
     near = [[shares[(hour + offset) % 24] for offset in NEAR_HOURS] for hour in range(24)]
     return [sum(map(mul, kernel, hours)) for hours in near for kernel in _KERNELS]
 
@@ -72,7 +74,11 @@ def visits_a_day(habits: Habits, now: float) -> tuple[float, float]:
     """Their rate over the last day or two, and over the last few weeks."""
 
     def rate(count: float, half_life: float) -> float:
-        watched = (1 - 0.5 ** (max(0, now - habits.first) / half_life)) * half_life / math.log(2) / DAY
-        return float((count * 0.5 ** (max(0, now - habits.latest) / half_life) + 0.3) / (watched + 0.5))
+        watched = (
+            (1 - 0.5 ** (max(0, now - habits.first) / half_life)) * half_life / math.log(2) / DAY
+        )
+        return float(
+            (count * 0.5 ** (max(0, now - habits.latest) / half_life) + 0.3) / (watched + 0.5)
+        )
 
     return rate(habits.lately, LATELY_HALF_LIFE), rate(sum(habits.hours), HOURS_HALF_LIFE)

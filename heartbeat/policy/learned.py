@@ -1,13 +1,15 @@
-"""The learned timing policy: speak at this person's best hours, on the days when they are around."""
+"""The learned policy: speak at this person's best hours, on the days when they are around."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, Windows, in_windows, local, minute_of_day
+from heartbeat.core.remarks import Code, Remark
 from heartbeat.policy import habits
 from heartbeat.policy.gates import Situation
+from heartbeat.policy.habits import Habits
 from heartbeat.policy.posture import IGNORED_TO_HUSH, Answers
-from heartbeat.policy.timing import base_probability, table_factor
+from heartbeat.policy.timing import base_probability, peak_probability
 from heartbeat.settings.schema import Mode, Settings
 
 # Tuned on replays of real people's times: see docs/benchmarks.md.
@@ -15,7 +17,7 @@ BAR = 0.5  # the merit at which the factor is 1
 STEEPNESS = 40  # nearly a threshold, so that the budget goes to the best slots
 MOST = 10.0
 EXPLORE = 0.03
-USUAL_PEAK = 0.7  # the default mode's, so that a warmer mode or a larger coefficient lowers the bar
+USUAL_PEAK = 0.7  # the default mode's, so a warmer mode or a larger coefficient lowers the bar
 TABLE_WEIGHT, BEST_WEIGHT, SOON_WEIGHT = 0.05, 1.3, 2.2
 SOON_SLOTS = 4
 TALKATIVE, TALKATIVE_WEIGHT = 1.5, 1.05  # visits a day
@@ -29,34 +31,50 @@ class Slot(NamedTuple):
     of_soon: float  # and of the best in the next two hours, which a message now would cool down
 
 
-def learned_factor(now: Situation, mode: Mode, answers: Answers) -> tuple[float, str]:
-    """The factor, and its reason in words."""
-    known, table = habits.loads(now.state.habits), table_factor(now.posture)
-    moment = local(now.now, now.settings.timezone)
-    if not known or not (trust := _trust(known, now.now)):
-        return table, "too little is known yet, so the table stands"
-    slot = _slots(known, mode, now.settings.limits.active_hours, moment.weekday())[minute_of_day(moment) // 30]
-    lately, usual = habits.visits_a_day(known, now.now)
+class Why(Code):
+    UNKNOWN = "timing", "too little is known yet, so the table stands"
+    OFTEN = "timing", "the user is often around at this hour"
+    SOMETIMES = "timing", "the user is sometimes around at this hour"
+    SELDOM = "timing", "the user is seldom around at this hour"
+    MORE = "timing", "has written more than usual lately"
+    LESS = "timing", "has written less than usual lately"
+    ANSWERS = "timing", "answers about {rate:.0%} of messages"
+    IGNORED = "timing", "left the last {count} unanswered"
+    ALL = "timing", "{parts}"
+    BETTER_SOON = "timing", "{parts}; a better hour is near"
+
+
+def learned_factor(
+    situation: Situation, known: Habits, mode: Mode, answers: Answers
+) -> tuple[float, Remark]:
+    """The factor on the table's probability, and its reason."""
+    settings, table = situation.settings, situation.posture.table_factor
+    moment = local(situation.at, settings.timezone)
+    if not (trust := _trust(known, situation.at)):
+        return table, Why.UNKNOWN()
+    slots = _slots(known, mode, settings.limits.active_hours, moment.weekday())
+    slot = slots[minute_of_day(moment) // 30]
+    lately, usual = habits.visits_a_day(known, situation.at)
     # Each message spent or ignored raises the bar, which keeps the budget for better slots.
-    restraint = 1 + STEP * (now.sent_today + min(now.ignored, 5))
-    if now.ignored < IGNORED_TO_HUSH:
+    restraint = 1 + STEP * (situation.sent_today + min(situation.ignored, 5))
+    if situation.ignored < IGNORED_TO_HUSH:
         restraint /= table  # A hush that was asked for, or pinned, counts in full.
-    factor = _factor(slot, _activity(lately, usual) * _generosity(now.settings, mode) / restraint, answers, table)
-    return table ** (1 - trust) * factor**trust, _in_words(slot, lately / usual, answers, now.ignored)
+    drive = _activity(lately, usual) * _generosity(settings, mode) / restraint
+    factor = table ** (1 - trust) * _factor(slot, drive, answers, table) ** trust
+    return factor, _why(slot, lately / usual, answers, situation.ignored)
 
 
-def typical_factors(now: Situation, mode: Mode, answers: Answers, weekday: int) -> list[float]:
-    """For each half hour of a day on which they are as active as usual, and nothing has been sent yet."""
-    known = habits.loads(now.state.habits)
-    if not known:
-        return [1.0] * 48
-    _, usual = habits.visits_a_day(known, now.now)
-    drive, trust = _activity(usual, usual) * _generosity(now.settings, mode), _trust(known, now.now)
-    slots = _slots(known, mode, now.settings.limits.active_hours, weekday)
-    return [_factor(slot, drive, answers, 1) ** trust for slot in slots]
+def typical_factors(
+    situation: Situation, known: Habits, mode: Mode, answers: Answers, weekday: int
+) -> list[float]:
+    """For each half hour of a day on which they are as active as usual, with nothing sent yet."""
+    _, usual = habits.visits_a_day(known, situation.at)
+    drive = _activity(usual, usual) * _generosity(situation.settings, mode)
+    slots = _slots(known, mode, situation.settings.limits.active_hours, weekday)
+    return [_factor(slot, drive, answers, 1) ** _trust(known, situation.at) for slot in slots]
 
 
-def _trust(known: habits.Habits, now: float) -> float:
+def _trust(known: Habits, now: float) -> float:
     """From 0 to 1, over their second and third visit or the second half of the first day."""
     return min(1, max(0, (sum(known.hours) - 1) / 2, 2 * (now - known.first) / DAY - 1))
 
@@ -67,8 +85,7 @@ def _activity(lately: float, usual: float) -> float:
 
 
 def _generosity(settings: Settings, mode: Mode) -> float:
-    peak = max((chance for _, chance in mode.time_buckets), default=0)
-    return peak * mode.coefficient * settings.timing.coefficient / USUAL_PEAK
+    return peak_probability(mode) * mode.coefficient * settings.timing.coefficient / USUAL_PEAK
 
 
 def _factor(slot: Slot, drive: float, answers: Answers, table: float) -> float:
@@ -80,12 +97,17 @@ def _factor(slot: Slot, drive: float, answers: Answers, table: float) -> float:
 
 
 @lru_cache(4)
-def _slots(known: habits.Habits, mode: Mode, active_hours: Windows, weekday: int) -> list[Slot]:
+def _slots(known: Habits, mode: Mode, active_hours: Windows, weekday: int) -> list[Slot]:
     around = habits.presence(known, weekend=weekday >= 5)
-    worth = [chance * prior for chance, prior in zip(around, _priors(mode, active_hours, weekday), strict=True)]
+    worth = [
+        chance * prior
+        for chance, prior in zip(around, _priors(mode, active_hours, weekday), strict=True)
+    ]
     best = max(worth)
     return [
-        Slot(around[place], own / best, own / max(worth[place : place + SOON_SLOTS])) if own else Slot(0, 0, 0)
+        Slot(around[place], own / best, own / max(worth[place : place + SOON_SLOTS]))
+        if own
+        else Slot(0, 0, 0)
         for place, own in enumerate(worth)
     ]
 
@@ -95,17 +117,20 @@ def _priors(mode: Mode, active_hours: Windows, weekday: int) -> list[float]:
     """The configured table breaks ties, and a slot in which it may not speak is worth nothing."""
     return [
         base_probability(mode, minute) ** TABLE_WEIGHT
-        * (in_windows(active_hours, weekday, minute) or in_windows(active_hours, weekday, minute + 29))
+        if any(in_windows(active_hours, weekday, edge) for edge in (minute, minute + 29))
+        else 0
         for minute in range(0, 1440, 30)
     ]
 
 
-def _in_words(slot: Slot, trend: float, answers: Answers, ignored: int) -> str:
-    often = "often" if slot.presence > 1.5 else "seldom" if slot.presence < 0.8 else "sometimes"
-    parts = [f"the user is {often} around at this hour"]
+def _why(slot: Slot, trend: float, answers: Answers, ignored: int) -> Remark:
+    often = (
+        Why.OFTEN if slot.presence > 1.5 else Why.SELDOM if slot.presence < 0.8 else Why.SOMETIMES
+    )
+    parts = [often()]
     if not 0.7 < trend < 1.3:
-        parts.append(f"has written {'more' if trend > 1 else 'less'} than usual lately")
-    parts.append(f"answers about {answers.rate:.0%} of messages")
+        parts.append(Why.MORE() if trend > 1 else Why.LESS())
+    parts.append(Why.ANSWERS(rate=answers.rate))
     if ignored:
-        parts.append(f"left the last {ignored} unanswered")
-    return ", ".join(parts) + ("; a better hour is near" if 0 < slot.of_soon < 0.9 else "")
+        parts.append(Why.IGNORED(count=ignored))
+    return Why.BETTER_SOON(parts=parts) if 0 < slot.of_soon < 0.9 else Why.ALL(parts=parts)

@@ -1,10 +1,23 @@
 """The life of a tracked question."""
 
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
 
 BETWEEN_QUESTIONS = 3 * DAY
+REPLIES_THAT_COUNT = 3
+
+
+class QuestionState(StrEnum):
+    OPEN = auto()
+    STALE = auto()  # it may be asked once more, from another angle
+    ANSWERED = auto()
+    UNANSWERED = auto()
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self in (QuestionState.OPEN, QuestionState.STALE)
 
 
 class Question(NamedTuple):
@@ -14,12 +27,14 @@ class Question(NamedTuple):
     times: int
     answered_at: float | None = None
     replies_seen: int = 0
+    is_declined: bool = False
 
 
-def question_state(question: Question, now: float) -> str:
+def question_state(question: Question, now: float) -> QuestionState:
     age = now - question.asked_at
     if question.answered_at is not None:
-        return "answered"
+        return QuestionState.ANSWERED
     if age < DAY:
-        return "open"
-    return "stale" if question.times == 1 and age <= 2 * DAY else "unanswered"
+        return QuestionState.OPEN
+    may_ask_again = question.times == 1 and not question.is_declined and age <= 2 * DAY
+    return QuestionState.STALE if may_ask_again else QuestionState.UNANSWERED

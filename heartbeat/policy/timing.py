@@ -1,7 +1,6 @@
 """The probability table."""
 
-from heartbeat.policy.posture import HUSHED, Posture
-from heartbeat.settings.schema import Mode
+from heartbeat.settings.schema import Mode, Timing
 
 
 def base_probability(mode: Mode, minute_of_day: int) -> float:
@@ -9,5 +8,10 @@ def base_probability(mode: Mode, minute_of_day: int) -> float:
     return next((chance for node, chance in reversed(mode.time_buckets) if node <= bucket), 0.0)
 
 
-def table_factor(posture: Posture) -> float:
-    return 0.5 if posture is HUSHED else 1.0
+def tabled_probability(mode: Mode, timing: Timing, minute_of_day: int) -> float:
+    """The base with both coefficients. It may be above 1."""
+    return base_probability(mode, minute_of_day) * mode.coefficient * timing.coefficient
+
+
+def peak_probability(mode: Mode) -> float:
+    return max((chance for _, chance in mode.time_buckets), default=0)

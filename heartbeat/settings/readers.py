@@ -1,18 +1,28 @@
-"""Readers turn one TOML value into a checked one, or raise with the fix. Tables gather every problem."""
+"""A reader turns one TOML value into a checked one, or raises with the fix."""
 
 import os
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, tzinfo
-from typing import Any
+from enum import Enum
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from heartbeat.core.clock import Windows
-from heartbeat.core.typed import parse_clock, parse_duration, parse_weekdays, plain
+from heartbeat.core.parsing import parse_clock, parse_duration, parse_weekdays, plain, printable
 
 Reader = Callable[[Any], Any]
-Problem = tuple[tuple[str, ...], str]
-"""The keys that lead to it, and its fix."""
+Member = TypeVar("Member", bound=Enum)
+
+
+class Problem(NamedTuple):
+    path: tuple[str, ...]  # the keys that lead to it
+    fix: str
+
+    @property
+    def key(self) -> str:
+        return printable(".".join(self.path).replace(".[", "["))
 
 
 class Problems(Exception):
@@ -26,16 +36,16 @@ def read_each(entries: Iterable[tuple[str, Reader, Any]]) -> dict[str, Any]:
         try:
             values[key] = reader(value)
         except Problems as problems:
-            found += [((key, *path), fix) for path, fix in problems.found]
+            found += [Problem((key, *path), fix) for path, fix in problems.found]
         except ValueError as error:
-            found.append(((key,), str(error)))
+            found.append(Problem((key,), str(error)))
     if found:
         raise Problems(found)
     return values
 
 
-def remembering(reader: Reader) -> Reader:
-    """For the large tables that everyone in a sweep inherits: the last one read is not read again."""
+def cached(reader: Reader) -> Reader:
+    """Keeps its last result, for the large tables that everyone in a sweep inherits."""
     last: tuple[Any, Any] = (object(), None)
 
     def read(value: Any) -> Any:
@@ -69,13 +79,24 @@ def mapping(value: Any) -> dict[str, Any]:
     return value
 
 
+def lowered(value: Any) -> dict[str, Any]:
+    return {plain(key): item for key, item in mapping(value).items()}
+
+
 def table(build: Callable[..., Any], required: Iterable[str] = (), /, **readers: Reader) -> Reader:
     def read(value: Any) -> Any:
-        given = {plain(key): item for key, item in mapping(value).items()}
+        given = lowered(value)
         if len(given) < len(value):
             raise ValueError("has a key twice, in different letter case; keep one")
-        chosen = {key: readers.get(key) or refuse(f"unknown key; {suggest(key, readers)}") for key in given}
-        chosen |= {key: refuse("is missing or empty; add it") for key in required if given.get(key) in (None, "", [])}
+        chosen = {
+            key: readers.get(key) or refuse(f"unknown key; {suggest(key, readers)}")
+            for key in given
+        }
+        chosen |= {
+            key: refuse("is missing or empty; add it")
+            for key in required
+            if given.get(key) in (None, "", [])
+        }
         return build(**read_each((key, reader, given.get(key)) for key, reader in chosen.items()))
 
     return read
@@ -83,9 +104,11 @@ def table(build: Callable[..., Any], required: Iterable[str] = (), /, **readers:
 
 def named(reader: Reader) -> Reader:
     """A table whose keys are the user's own names."""
-    bad_name = refuse("a name cannot be empty or hold a tab or a line break; rename it")
+    bad_name = refuse(
+        "a name cannot be empty or hold a tab, a line break or a control character; rename it"
+    )
     return lambda value: read_each(
-        (name, reader if name.strip() and "".join(name.split("\t")).splitlines() == [name] else bad_name, item)
+        (name, reader if name.strip() and printable(name) == name else bad_name, item)
         for name, item in mapping(value).items()
     )
 
@@ -93,7 +116,9 @@ def named(reader: Reader) -> Reader:
 def listed(reader: Reader) -> Reader:
     def read(value: Any) -> tuple[Any, ...]:
         items = value if isinstance(value, list) else [value]
-        return tuple(read_each((f"[{place}]", reader, item) for place, item in enumerate(items, 1)).values())
+        return tuple(
+            read_each((f"[{place}]", reader, item) for place, item in enumerate(items, 1)).values()
+        )
 
     return read
 
@@ -119,7 +144,8 @@ def number(most: float = 1e9, whole: bool = False) -> Reader:
             found = -1
         if not 0 <= found <= most or (whole and found % 1):
             span = f"from 0 to {most:g}" if most < 1e9 else "of 0 or more"
-            raise ValueError(f"{value!r} will not do; write a {'whole ' * whole}number {span}")
+            kind = "whole number" if whole else "number"
+            raise ValueError(f"{value!r} will not do; write a {kind} {span}")
         return int(found) if whole else found
 
     return read
@@ -133,6 +159,10 @@ def choice(*names: str) -> Reader:
         return word
 
     return read
+
+
+def member_of(members: type[Member]) -> Callable[[Any], Member]:
+    return lambda value: members(choice(*(member.value for member in members))(value))
 
 
 def language(value: Any) -> str:
@@ -166,8 +196,14 @@ def url(value: Any) -> str:
 
 
 def command(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not value or not all(isinstance(word, str | int) for word in value):
-        raise ValueError('must be a list of arguments, as no shell is used; write it like ["program", "--flag"]')
+    if (
+        not isinstance(value, list)
+        or not value
+        or not all(isinstance(word, str | int) for word in value)
+    ):
+        raise ValueError(
+            'must be a list of arguments, as no shell is used; write it like ["program", "--flag"]'
+        )
     return tuple(map(str, value))
 
 
@@ -181,16 +217,18 @@ def zone(value: Any) -> tzinfo:
         for known in available_timezones():
             if known.lower() == plain(name).replace(" ", "_"):
                 return ZoneInfo(known)
-    raise ValueError(f'"{name}" is not a time zone; write an IANA name like "Asia/Shanghai" or "Europe/Berlin"')
+    raise ValueError(
+        f'"{name}" is not a time zone; write an IANA name like "Asia/Shanghai" or "Europe/Berlin"'
+    )
 
 
 def _host_zone() -> tzinfo:
     if name := os.environ.get("TZ", "").lstrip(":"):
         return zone(name.rpartition("zoneinfo/")[2])
-    if not os.path.exists("/etc/localtime"):
+    if not (path := Path("/etc/localtime")).exists():
         return UTC
-    with open("/etc/localtime", "rb") as file:
-        return ZoneInfo.from_file(file, os.path.realpath("/etc/localtime").rpartition("zoneinfo/")[2])
+    with path.open("rb") as file:
+        return ZoneInfo.from_file(file, str(path.resolve()).rpartition("zoneinfo/")[2])
 
 
 def windows(value: Any) -> Windows:
@@ -216,7 +254,9 @@ def _spans(value: Any) -> tuple[tuple[int, int], ...]:
                 raise ValueError(f'"{entry}" is not a span of hours; write it like "09:00-23:00"')
             start, end = parse_clock(ends[0]) % 1440, parse_clock(ends[1])
             if start == end:
-                raise ValueError(f'"{entry}" starts when it ends; for the whole day write "00:00-24:00"')
+                raise ValueError(
+                    f'"{entry}" starts when it ends; for the whole day write "00:00-24:00"'
+                )
             spans.append((start, end if end > start else end + 1440))
     return tuple(sorted(spans))
 
@@ -224,7 +264,8 @@ def _spans(value: Any) -> tuple[tuple[int, int], ...]:
 def buckets(value: Any) -> tuple[tuple[int, float], ...]:
     chance = number(1)
     nodes = read_each(
-        (key, lambda node: (parse_clock(node[0]), chance(node[1])), (key, item)) for key, item in mapping(value).items()
+        (key, lambda node: (parse_clock(node[0]), chance(node[1])), (key, item))
+        for key, item in mapping(value).items()
     )
     if len(dict(nodes.values())) < len(nodes):
         raise ValueError("gives the same time twice; keep one")

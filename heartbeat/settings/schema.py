@@ -1,43 +1,85 @@
-"""The settings as the rest of the code sees them: checked, with durations in seconds."""
+"""The shape of heartbeat.toml, with its defaults. Durations are read into seconds."""
 
+from collections.abc import Mapping
 from datetime import tzinfo
-from typing import Any, NamedTuple
+from enum import StrEnum, auto
+from typing import Annotated, Any
 
-from heartbeat.core.clock import Windows
 from heartbeat.core.outcome import UsageError
-from heartbeat.core.typed import plain
-from heartbeat.settings.defaults import spellings
-
-Command = tuple[str, ...]
-POLICIES = ("learned", "table", "score")
-
-
-class Limits(NamedTuple):
-    active_hours: Windows
-    idle: float
-    cooldown: float
-    daily_cap: int
-    model_calls_per_day: int
-    timeout: float
-    small_talk: bool
-    posture: str
-
-
-class Timing(NamedTuple):
-    policy: str
-    coefficient: float
-    working_hours: Windows
+from heartbeat.core.parsing import plain
+from heartbeat.core.secrets import Secret
+from heartbeat.core.values import NOTHING, Pair
+from heartbeat.settings import readers as read
+from heartbeat.settings.built_in import spellings
+from heartbeat.settings.section import (
+    NO_SECRET,
+    Command,
+    Deadline,
+    Duration,
+    Hours,
+    Section,
+    Url,
+    written,
+)
+from heartbeat.settings.services import Channel, SearchEngine, Source, Voice
 
 
-class Mode(NamedTuple):
-    time_buckets: tuple[tuple[int, float], ...]
+class Policy(StrEnum):
+    LEARNED = auto()
+    TABLE = auto()
+    SCORE = auto()
+
+
+class PostureName(StrEnum):
+    AUTO = auto()
+    DAILY = auto()
+    ATTENTIVE = auto()
+    HUSHED = auto()
+
+
+class Page(StrEnum):
+    """The memory pages that the user may choose among."""
+
+    PROFILE = auto()
+    PREFERENCES = auto()
+    OBSERVATIONS = auto()
+
+
+class Limits(Section):
+    active_hours: Hours = written("09:00-23:00")
+    idle: Duration = written("2h")
+    cooldown: Duration = written("2h")
+    daily_cap: int = 5
+    model_calls_per_day: int = 30
+    timeout: Deadline = written("10m")
+    small_talk: bool = True
+    posture: PostureName = PostureName.AUTO
+
+
+class Timing(Section):
+    policy: Policy = Policy.LEARNED
+    coefficient: float = 1.0
+    working_hours: Hours = written(())
+
+
+class Mode(Section):
+    time_buckets: Annotated[tuple[tuple[int, float], ...], read.buckets]
     tone: str = ""
     coefficient: float = 1.0
 
 
-class Sub(NamedTuple):
+class StyleWeights(Section):
+    ask: float = 30
+    share: float = 70
+
+    def check(self) -> None:
+        if not self.ask and not self.share:
+            raise ValueError("ask and share cannot both be 0; give one a weight")
+
+
+class Sub(Section):
     weight: float = 10
-    feeds: tuple[str, ...] = ()
+    feeds: tuple[Url, ...] = ()
     search: str = ""
     command: Command = ()
     openers: tuple[str, ...] = ()
@@ -45,82 +87,114 @@ class Sub(NamedTuple):
     sensitive: bool = False
 
 
-class Major(NamedTuple):
-    weight: float
-    subs: dict[str, Sub]
+def _subs(value: Any) -> Any:
+    """Tables, bare weights, or a list of names."""
+    if isinstance(value, list):
+        value = dict.fromkeys(read.listed(read.text)(value), Sub.weight)
+    weight = read.number()
+    return read.named(
+        lambda sub: Sub.read(sub) if isinstance(sub, dict) else Sub(weight=weight(sub))
+    )(value)
 
 
-class Model(NamedTuple):
-    base_url: str = ""
+class Major(Section):
+    weight: float = 10
+    subs: Annotated[Mapping[str, Sub], _subs] = NOTHING
+
+
+def _topics(value: Any) -> dict[str, Major]:
+    """A major with no subs is its own sub."""
+    return {
+        name: major if major.subs else major.replace(subs={name: Sub()})
+        for name, major in read.named(Major.read)(value).items()
+    }
+
+
+class Model(Section):
+    base_url: Url = ""
     name: str = ""
-    api_key: str = ""
+    api_key: Secret = NO_SECRET
     command: Command = ()
     cwd: str = ""
     fallback: str = ""
-    timeout: float = 120
+    timeout: Deadline = 120
     max_tokens: int = 2048
     sampling: bool = True
-    extra: dict[str, Any] = {}  # noqa: RUF012 - never changed in place
+    extra: Annotated[Mapping[str, Any], read.mapping] = NOTHING
+
+    def check(self) -> None:
+        if bool(self.command) == bool(self.base_url) or (self.base_url and not self.name):
+            raise ValueError("needs either base_url and name, or command")
 
 
-class Service(NamedTuple):
-    """A channel, a source, the search engine or the voice. Each type takes a few of these keys."""
-
-    type: str
-    base_url: str = ""
-    timeout: float = 30
-    url: str = ""
-    urls: tuple[str, ...] = ()
-    headers: dict[str, str] = {}  # noqa: RUF012 - never changed in place
-    command: Command = ()
-    token: str = ""
-    token_url: str = ""
-    reply_token: str = ""
-    api_key: str = ""
-    app_id: str = ""
-    app_secret: str = ""
-    chat_id: str = ""
-    user_id: str = ""
-    group_id: str = ""
-    open_id: str = ""
-    openid: str = ""
-    group_openid: str = ""
-    topic: str = ""
-    channel: str = ""
-    target: str = ""
-    account: str = ""
-    agent: str = "main"
-    path: str = ""
-    sender: tuple[str, ...] = ()
-    max_chars: int = 1500
-    model: str = ""
-    voice: str = ""
-    format: str = "opus"
+class Concerns(Section):
+    commands: tuple[Command, ...] = ()
 
 
-class Settings(NamedTuple):
-    enabled: bool
-    language: str
-    timezone: tzinfo
-    limits: Limits
-    timing: Timing
-    modes: dict[str, Mode]
-    style: dict[str, float]
-    topics: dict[str, Major]
-    models: dict[str, Model]
-    channel: Service
-    sources: tuple[Service, ...]
-    concerns: dict[str, Any]
-    questions: dict[str, Any]
-    news: dict[str, Any]
-    safety: dict[str, Any]
-    screen: dict[str, Any]
-    logs: dict[str, Any]
-    host: dict[str, Any]
-    search: Service | None = None
-    voice: Service | None = None
-    secrets: tuple[str, ...] = ()
-    variables: dict[str, str] = {}  # noqa: RUF012 - from .env, for child commands
+def _two_wordings(value: Any) -> tuple[str, ...]:
+    wordings: tuple[str, ...] = read.listed(read.text)(value)
+    if len(wordings) != 2 or not all(wordings):
+        raise ValueError("needs two wordings: one to ask with, and one from another angle")
+    return wordings
+
+
+class Direction(Section):
+    """Something to ask about."""
+
+    ask: Annotated[tuple[str, ...], _two_wordings]
+    cues: tuple[str, ...] = ()
+    page: Page = Page.PREFERENCES
+
+
+class Questions(Section):
+    enabled: bool = True
+    extra: Mapping[str, Direction] = NOTHING
+
+
+class News(Section):
+    keywords: tuple[str, ...] = ()
+    feeds: tuple[Url, ...] = ()
+
+
+class Safety(Section):
+    message: str = ""
+
+
+class Screen(Section):
+    ack_max_chars: int = 300
+
+
+class Logs(Section):
+    archive_after: Annotated[int, read.months] = 12
+
+
+class Host(Section):
+    context_file: str = ""
+
+
+class Settings(Section):
+    """The defaults of `modes` and `topics` depend on the language, and stand in built_in.py."""
+
+    enabled: bool = True
+    language: Annotated[str, read.language] = "en"
+    timezone: Annotated[tzinfo, read.zone] = written("")
+    limits: Annotated[Limits, read.cached(Limits.read)] = Limits()
+    timing: Timing = Timing()
+    modes: Annotated[Mapping[str, Mode], read.cached(read.named(Mode.read))] = NOTHING
+    style: StyleWeights = StyleWeights()
+    topics: Annotated[Mapping[str, Major], read.cached(_topics)] = NOTHING
+    models: Mapping[str, Model] = NOTHING
+    channel: Channel = written({"type": "console"})
+    sources: tuple[Source, ...] = ()
+    concerns: Concerns = Concerns()
+    questions: Questions = Questions()
+    news: News = News()
+    safety: Safety = Safety()
+    screen: Screen = Screen()
+    logs: Logs = Logs()
+    host: Host = Host()
+    search: SearchEngine | None = None
+    voice: Voice | None = None
 
     def mode_named(self, name: str) -> str:
         """The name under which a mode is configured."""
@@ -130,6 +204,14 @@ class Settings(NamedTuple):
                 return known
         raise UsageError(f'there is no mode "{name}"; use one of: {", ".join(self.modes)}')
 
-    def sub(self, major: str, sub: str) -> Sub:
-        topic = self.topics.get(major)
-        return topic.subs.get(sub, Sub()) if topic else Sub()
+    @property
+    def subs(self) -> dict[Pair, Sub]:
+        topics = self.topics.items()
+        return {(major, name): sub for major, topic in topics for name, sub in topic.subs.items()}
+
+    @property
+    def commands(self) -> list[tuple[str, ...]]:
+        """Every child command that the settings name."""
+        holders = [self.channel, self.voice, *self.sources, *self.models.values()]
+        named = [getattr(holder, "command", ()) for holder in (*holders, *self.subs.values())]
+        return [command for command in (*named, *self.concerns.commands) if command]

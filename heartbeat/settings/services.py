@@ -1,86 +1,308 @@
-"""Which keys each channel, source and search engine takes. It is here so that a silent tick loads none of them."""
+"""The settings of each channel, source, search engine and voice.
 
-from typing import Any
+They stand here, and not beside the code that uses them, so that a silent tick loads none of that.
+"""
 
-from heartbeat.core.typed import plain
+import json
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+from heartbeat.core.parsing import plain
+from heartbeat.core.secrets import Secret
+from heartbeat.core.values import NOTHING
 from heartbeat.settings import readers as read
-from heartbeat.settings.schema import Service
+from heartbeat.settings.section import (
+    NO_SECRET,
+    BaseUrl,
+    Command,
+    Deadline,
+    Section,
+    Url,
+    is_secret,
+)
 
-# For each type: the keys that it needs ("a|b" is either), then those that it may have.
-CHANNELS = {
-    "console": ("", ""),
-    "command": ("command", "timeout"),
-    "webhook": ("url", "headers token timeout"),
-    "telegram": ("token chat_id", "base_url timeout"),
-    "feishu": ("app_id app_secret chat_id|open_id", "base_url timeout"),
-    "qq": ("app_id app_secret openid|group_openid", "base_url token_url timeout"),
-    "onebot": ("base_url user_id|group_id", "token timeout"),
-    "ntfy": ("topic", "base_url token timeout"),
-    "openclaw": ("channel target", "base_url token account command timeout"),
-    "apprise": ("url|urls", "timeout"),
+
+class Service(Section):
+    """A table whose `type` says which class reads the rest of it."""
+
+    type: ClassVar[str]
+    timeout: Deadline = 30
+
+    @classmethod
+    def types(cls) -> "dict[str, Any]":
+        return {kind.type: kind for kind in cls.__subclasses__()}
+
+    @classmethod
+    def read(cls, value: Any) -> Self:
+        keys = {key: item for key, item in read.mapping(value).items() if plain(key) != "type"}
+        given, kinds = read.lowered(value).get("type", ""), cls.types()
+        kind = kinds[read.read_each([("type", read.choice(*kinds), given)])["type"]]
+        service: Self = super(Service, kind).read(keys)
+        return service
+
+
+class TelegramBot(Section):
+    token: Secret
+    chat_id: str
+    base_url: BaseUrl = "https://api.telegram.org"
+
+
+class FeishuApp(Section):
+    app_id: str
+    app_secret: Secret
+    base_url: BaseUrl = "https://open.feishu.cn"
+
+
+class OneBotServer(Section):
+    either: ClassVar[tuple[str, ...]] = ("user_id", "group_id")
+    base_url: BaseUrl
+    user_id: str = ""
+    group_id: str = ""
+    token: Secret = NO_SECRET
+
+
+class NtfyTopic(Section):
+    topic: str
+    base_url: BaseUrl = "https://ntfy.sh"
+    token: Secret = NO_SECRET
+
+
+class Channel(Service):
+    group: bool = False
+
+    @property
+    def is_group(self) -> bool:
+        """Whether people other than the user read it."""
+        return self.group or self._names_a_group()
+
+    @property
+    def server(self) -> str:
+        """The address of its HTTP server, if it has one."""
+        return str(getattr(self, "base_url", ""))
+
+    @property
+    def fingerprint(self) -> int:
+        """It changes when the user changes any key."""
+        return zlib.crc32(json.dumps(vars(self), sort_keys=True).encode())
+
+    def _names_a_group(self) -> bool:
+        return False
+
+
+class ConsoleChannel(Channel):
+    type: ClassVar[str] = "console"
+
+
+class CommandChannel(Channel):
+    type: ClassVar[str] = "command"
+    command: Command
+
+
+class WebhookChannel(Channel):
+    type: ClassVar[str] = "webhook"
+    url: Annotated[Secret, lambda value: Secret(read.url(value))]
+    headers: Mapping[str, str] = NOTHING
+    token: Secret = NO_SECRET
+
+    @property
+    def server(self) -> str:
+        return self.url
+
+
+class TelegramChannel(TelegramBot, Channel):
+    type: ClassVar[str] = "telegram"
+
+    def _names_a_group(self) -> bool:
+        return self.chat_id.startswith(("-", "@"))
+
+
+class FeishuChannel(FeishuApp, Channel):
+    type: ClassVar[str] = "feishu"
+    either: ClassVar[tuple[str, ...]] = ("chat_id", "open_id")
+    chat_id: str = ""  # A group's looks the same as a private chat's.
+    open_id: str = ""
+
+
+class QQChannel(Channel):
+    type: ClassVar[str] = "qq"
+    either: ClassVar[tuple[str, ...]] = ("openid", "group_openid")
+    app_id: str
+    app_secret: Secret
+    openid: str = ""
+    group_openid: str = ""
+    base_url: BaseUrl = "https://api.bot.qq.com"
+    token_url: Url = ""
+
+    def _names_a_group(self) -> bool:
+        return bool(self.group_openid)
+
+
+class OneBotChannel(OneBotServer, Channel):
+    type: ClassVar[str] = "onebot"
+
+    def _names_a_group(self) -> bool:
+        return bool(self.group_id)
+
+
+class NtfyChannel(NtfyTopic, Channel):
+    type: ClassVar[str] = "ntfy"
+
+
+class OpenClawChannel(Channel):
+    type: ClassVar[str] = "openclaw"
+    channel: str
+    target: str
+    base_url: str = ""
+    token: Secret = NO_SECRET
+    account: str = ""
+    command: Command = ("openclaw",)
+
+    @property
+    def server(self) -> str:
+        return ""
+
+    def _names_a_group(self) -> bool:
+        parts = self.target.lower().split(":")
+        has_group_id = any(part.startswith("-") or part.endswith("@g.us") for part in parts)
+        return has_group_id or bool({"group", "channel"} & set(parts))
+
+
+class AppriseChannel(Channel):
+    type: ClassVar[str] = "apprise"
+    either: ClassVar[tuple[str, ...]] = ("url", "urls")
+    url: Secret = NO_SECRET
+    urls: tuple[Secret, ...] = ()
+
+
+class Source(Service):
+    sender: tuple[str, ...] = ()
+    max_chars: int = 1500
+
+    @property
+    def identity(self) -> str:
+        """What it reads. Its reading positions are stored under this, so the form must stay."""
+        place = {"path": "", "agent": "main", "command": (), "topic": "", "chat_id": ""}
+        values = [getattr(self, key, default) for key, default in place.items()]
+        return repr((*values, str(getattr(self, "token", "")), self.sender))
+
+    @property
+    def needs_a_sender(self) -> bool:
+        return False
+
+
+class JsonlSource(Source):
+    type: ClassVar[str] = "jsonl"
+    path: str
+
+
+class OpenClawSource(Source):
+    type: ClassVar[str] = "openclaw"
+    path: str = ""
+    agent: str = "main"
+
+
+class CommandSource(Source):
+    type: ClassVar[str] = "command"
+    command: Command
+
+
+class NtfySource(NtfyTopic, Source):
+    type: ClassVar[str] = "ntfy"
+    reply_token: Secret = NO_SECRET
+
+
+class TelegramSource(TelegramBot, Source):
+    type: ClassVar[str] = "telegram"
+
+    @property
+    def needs_a_sender(self) -> bool:
+        return self.chat_id.startswith("-")
+
+
+class OneBotSource(OneBotServer, Source):
+    type: ClassVar[str] = "onebot"
+
+    @property
+    def needs_a_sender(self) -> bool:
+        return not self.user_id
+
+
+class FeishuSource(FeishuApp, Source):
+    type: ClassVar[str] = "feishu"
+    chat_id: str
+
+
+class SearchEngine(Service):
+    pass
+
+
+class Searxng(SearchEngine):
+    type: ClassVar[str] = "searxng"
+    base_url: BaseUrl
+
+
+class Tavily(SearchEngine):
+    type: ClassVar[str] = "tavily"
+    api_key: Secret
+    base_url: BaseUrl = "https://api.tavily.com"
+
+
+class Brave(SearchEngine):
+    type: ClassVar[str] = "brave"
+    api_key: Secret
+    base_url: BaseUrl = "https://api.search.brave.com"
+
+
+class Voice(Service):
+    @classmethod
+    def read(cls, value: Any) -> Self:
+        """Its type may be left out."""
+        kind = CommandVoice if "command" in read.mapping(value) else EndpointVoice
+        return super().read({"type": kind.type} | value)
+
+
+class CommandVoice(Voice):
+    type: ClassVar[str] = "command"
+    command: Command
+
+
+class EndpointVoice(Voice):
+    type: ClassVar[str] = "openai"
+    base_url: BaseUrl
+    model: str
+    voice: str
+    api_key: Secret = NO_SECRET
+    format: str = "opus"
+
+
+REPLY_SOURCES = {
+    kind.type: kind for kind in (NtfySource, TelegramSource, OneBotSource, FeishuSource)
 }
-SOURCES = {
-    "jsonl": ("path", "sender max_chars"),
-    "openclaw": ("", "path agent sender max_chars"),
-    "command": ("command", "sender max_chars timeout"),
-    "ntfy": ("topic", "base_url token reply_token max_chars timeout"),
-    "telegram": ("token chat_id", "base_url sender max_chars timeout"),
-    "onebot": ("base_url user_id|group_id", "token sender max_chars timeout"),
-    "feishu": ("app_id app_secret chat_id", "base_url sender max_chars timeout"),
-}
-SEARCH_ENGINES = {
-    "searxng": ("base_url", "timeout"),
-    "tavily": ("api_key", "base_url timeout"),
-    "brave": ("api_key", "base_url timeout"),
-}
-VOICES = {"command": ("command", "timeout"), "openai": ("base_url model voice", "api_key format timeout")}
-
-REPLY_SOURCES = ("ntfy", "telegram", "onebot", "feishu")
-SECRET_KEYS = ("token", "reply_token", "api_key", "app_secret")
-
-_READERS: dict[str, read.Reader] = {
-    "base_url": lambda value: read.url(value).rstrip("/"),
-    "token_url": read.url,
-    "url": read.url,
-    "urls": read.listed(read.text),
-    "headers": read.named(read.text),
-    "command": read.command,
-    "timeout": read.deadline,
-    "sender": read.listed(read.text),
-    "max_chars": read.number(whole=True),
-}
-# These two take addresses that are not http.
-_ANY_SCHEME = {("apprise", "url"), ("openclaw", "base_url")}
 
 
-def reader_for(kind: str, key: str) -> read.Reader:
-    return read.text if (kind, key) in _ANY_SCHEME else _READERS.get(key, read.text)
-
-
-def service(types: dict[str, tuple[str, str]]) -> read.Reader:
-    def read_service(value: Any) -> Service:
-        given = {plain(key): item for key, item in read.mapping(value).items()}
-        kind = read.read_each([("type", read.choice(*types), given.get("type", ""))])["type"]
-        needed, optional = (keys.split() for keys in types[kind])
-        keys = [key for either in needed for key in either.split("|")] + optional
-        readers = {key: reader_for(kind, key) for key in keys}
-        required = [next(filter(given.get, either.split("|")), either.replace("|", " or ")) for either in needed]
-        found: Service = read.table(Service, required, type=lambda _: kind, **readers)(value)
-        return found
-
-    return read_service
+@cache
+def secret_keys() -> set[str]:
+    """The keys that hold a secret in any service, or in a model."""
+    families = (Channel, Source, SearchEngine, Voice)
+    fields = (kind.field_types.items() for family in families for kind in family.types().values())
+    return {key for items in fields for key, annotation in items if is_secret(annotation)}
 
 
 def lend_channel_keys(source: Any, channel: Any) -> Any:
-    """A source of replies reads the channel's own account unless it says otherwise."""
-    kind = plain(str(source.get("type"))) if isinstance(source, dict) else ""
-    if kind not in REPLY_SOURCES or not isinstance(channel, dict):
+    """A source of replies reads the channel's own account, unless it says otherwise."""
+    if not isinstance(source, dict) or not isinstance(channel, dict):
         return source
-    if plain(str(channel.get("type"))) != kind:
+    kind = REPLY_SOURCES.get(plain(str(source.get("type"))))
+    if not kind or plain(str(channel.get("type"))) != kind.type:
         return source
-    keys = " ".join(SOURCES[kind]).replace("|", " ").split()
-    elsewhere = source.get("base_url", channel.get("base_url")) != channel.get("base_url")
-    lent = {key: value for key, value in channel.items() if key in keys and not (elsewhere and key in SECRET_KEYS)}
+    is_elsewhere = source.get("base_url", channel.get("base_url")) != channel.get("base_url")
+    lent = {
+        key: value
+        for key, value in channel.items()
+        if key in kind.field_types and not (is_elsewhere and is_secret(kind.field_types[key]))
+    }
     if "topic" in lent:
         lent["topic"] = f"{lent['topic']}-replies"
     return lent | source

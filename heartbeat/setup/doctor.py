@@ -1,155 +1,170 @@
-"""Checking a set-up, each finding with its fix."""
+"""Checking a set-up."""
 
 import os
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from typing import NamedTuple
 from urllib.parse import urljoin
 
-from heartbeat.compose.models import ask
-from heartbeat.core import clock
+from heartbeat.clients import http
+from heartbeat.clients.trouble import NoAnswer, NotSent
+from heartbeat.compose.models import Models, Request
+from heartbeat.compose.prompt import system_prompt
+from heartbeat.core.clock import DAY, MINUTE
 from heartbeat.core.outcome import Failure, Hold, UsageError
+from heartbeat.core.remarks import Remark
 from heartbeat.listen.listening import listen
-from heartbeat.outside import http, platforms
-from heartbeat.outside.trouble import NoAnswer, NotSent
+from heartbeat.policy.state import ChannelHealth, Intake
 from heartbeat.settings.load import FILE
+from heartbeat.settings.services import ConsoleChannel
 from heartbeat.setup import crontab
+from heartbeat.setup.findings import Finding
 from heartbeat.setup.programs import locate, programs_of
 from heartbeat.setup.schedule import ticks
 from heartbeat.steps.chain import is_tick
-from heartbeat.store import event_lines, words
-from heartbeat.store.home import Home
-from heartbeat.store.logs import EVENTS, months_between
+from heartbeat.steps.run import Run
+from heartbeat.store import words
+from heartbeat.store.logs import months_between
+from heartbeat.subjects.undelivered import undelivered
 
-OK, WARN, FAIL = "ok", "warn", "fail"
-TICK_GRACE = 2 * clock.MINUTE
+TICK_GRACE = 2 * MINUTE
 PATIENCE = 10
+MOST_PROMISES = 10
 
 
-class Finding(NamedTuple):
-    check: str
-    status: str
-    detail: str
-    fix: str = ""
+def examine(run: Run) -> list[Remark]:
+    """Give it a dry run, so that looking changes nothing."""
+    checks: list[Callable[[Run], Iterator[Remark]]] = [_settings, _permissions, _files, _zone]
+    checks += [_programs, _cron, _sources, _models, _channel, _promises]
+    return [finding for check in checks for finding in check(run)]
 
 
-Check = Callable[[Home], Iterator[Finding]]
-
-
-def examine(home: Home) -> list[Finding]:
-    """Give it a dry-run home, so that looking changes nothing."""
-    checks: list[Check] = [_settings, _permissions, _zone, _programs, _cron, _sources, _models, _channel]
-    return [finding for check in checks for finding in check(home)]
-
-
-def _settings(home: Home) -> Iterator[Finding]:
-    if not home.settings.enabled:
-        yield Finding("settings", WARN, "it is switched off", "set enabled = true, and unset HEARTBEAT")
-    elif os.path.exists(path := os.path.join(home.folder, FILE)):
-        yield Finding("settings", OK, f"{path} is valid")
+def _settings(run: Run) -> Iterator[Remark]:
+    path = run.home.folder / FILE
+    if not run.home.settings.enabled:
+        yield Finding.SWITCHED_OFF()
     else:
-        yield Finding("settings", WARN, f"there is no {path}, so the defaults apply", "run `heartbeat init`")
-    for name in crontab.unsaved_variables(home):
-        yield Finding("settings", WARN, f"{name} is set in this shell, where cron cannot see it", "add it to .env")
+        yield Finding.SETTINGS_VALID(path=path) if path.exists() else Finding.NO_SETTINGS(path=path)
+    for name in crontab.unsaved_variables(run.home):
+        yield Finding.SHELL_VARIABLE(name=name)
 
 
-def _permissions(home: Home) -> Iterator[Finding]:
-    paths = [os.path.join(home.folder, name) for name in ("", FILE, ".env", "state.db", "logs", "memory")]
-    present = list(filter(os.path.exists, paths))
+def _permissions(run: Run) -> Iterator[Remark]:
+    paths = [run.home.folder / name for name in ("", FILE, ".env", "state.db", "logs", "memory")]
+    present = [path for path in paths if path.exists()]
     if locked := [path for path in present if not os.access(path, os.R_OK | os.W_OK)]:
-        yield Finding("permissions", FAIL, f"{locked[0]} cannot be written", "chown it to the user whose cron runs it")
-    elif shared := [path for path in present if os.stat(path).st_mode & 0o077]:
-        yield Finding("permissions", WARN, f"others can open {', '.join(shared)}", f"chmod -R go= {home.folder}")
+        yield Finding.LOCKED(path=locked[0])
+    elif shared := [str(path) for path in present if path.stat().st_mode & 0o077]:
+        yield Finding.SHARED(paths=", ".join(shared), folder=run.home.folder)
     else:
-        yield Finding("permissions", OK, "private to the owner")
+        yield Finding.PRIVATE()
 
 
-def _zone(home: Home) -> Iterator[Finding]:
-    detail = f"{home.zone}, where it is {home.moment:%H:%M}"
-    if str(home.zone).endswith(("UTC", "localtime")):
-        yield Finding("zone", WARN, detail, "if that is not the user's time: heartbeat config set timezone Area/City")
-    else:
-        yield Finding("zone", OK, detail)
+def _files(run: Run) -> Iterator[Remark]:
+    """Those that the user may have saved in a form that cannot be read."""
+    for read in (run.home.pages.check, lambda: system_prompt(run.home)):
+        try:
+            read()
+        except UsageError as error:
+            yield Finding.UNREADABLE_FILE(error=str(error))
 
 
-def _programs(home: Home) -> Iterator[Finding]:
-    for program in programs_of(home.settings):
-        if not locate(program, home.folder):
-            yield Finding("programs", FAIL, f"{program} is missing or not executable", "install it, or give its path")
+def _zone(run: Run) -> Iterator[Remark]:
+    zone = str(run.home.zone)
+    finding = Finding.DOUBTFUL_ZONE if zone.endswith(("UTC", "localtime")) else Finding.ZONE
+    yield finding(zone=zone, time=f"{run.tick.moment:%H:%M}")
 
 
-def _cron(home: Home) -> Iterator[Finding]:
-    months = months_between(home.moment - timedelta(days=2), home.moment)
-    events = [event for month in months for event in event_lines.parse(home.logs.read(EVENTS, month))]
-    last = max((datetime.fromisoformat(one.time).timestamp() for one in events if is_tick(one.step)), default=0)
-    began = max((datetime.fromisoformat(one.time).timestamp() for one in events if one.step == "cron"), default=0)
-    ticked = f"the last tick was {clock.span_text(home.now - last)} ago" if last else "no tick has been logged"
+def _programs(run: Run) -> Iterator[Remark]:
+    for program in programs_of(run.home.settings):
+        if not locate(program, run.home.folder):
+            yield Finding.NO_PROGRAM(program=program)
+
+
+def _cron(run: Run) -> Iterator[Remark]:
+    home, now, moment = run.home, run.tick.now, run.tick.moment
+    months = months_between(moment - timedelta(days=2), moment)
+    events = [event for month in months for event in home.logs.events(month)]
+    last = max((one.at for one in events if is_tick(one.step)), default=0)
+    installed_at = max((one.at for one in events if one.step == "cron"), default=0)
+    ticked = Finding.LAST_TICK(ago=timedelta(seconds=now - last)) if last else Finding.NO_TICK()
     try:
-        jobs = crontab.jobs_of(home.options) or crontab.jobs_of(home.options._replace(person=""))
+        jobs = crontab.jobs_of(home.folder) or crontab.jobs_of(home.root)
     except Failure as failure:
-        yield Finding("cron", WARN, f"{failure}; {ticked}", "check whatever runs `heartbeat run`")
+        yield Finding.NO_CRON(error=str(failure), ticked=ticked)
         return
     if not jobs:
-        yield Finding("cron", WARN, f"not in the crontab; {ticked}", "run `heartbeat cron install`")
+        yield Finding.NOT_INSTALLED(ticked=ticked)
     elif crontab.misses_people(home, jobs):
-        yield Finding("cron", WARN, "the crontab has no line for the people", "run `heartbeat cron install` again")
-    elif max(last, began) < _last_due(jobs[0], home.now):
-        fix = "start the cron service, and try the crontab's command by hand"
-        yield Finding("cron", FAIL, f"installed but not ticking: {ticked}", fix)
+        yield Finding.PEOPLE_MISSING()
+    elif max(last, installed_at) < _last_due(jobs[0], now):
+        yield Finding.NOT_TICKING(ticked=ticked)
     else:
-        yield Finding("cron", OK, f"installed; {ticked}" + " yet" * (not last))
+        yield Finding.TICKING(ticked=ticked) if last else Finding.JUST_INSTALLED(ticked=ticked)
 
 
 def _last_due(job: str, now: float) -> float:
     """Cron keeps the host's time, not the configured zone's."""
+    schedule = " ".join(job.split()[:5])
     try:
-        earlier = ticks(" ".join(job.split()[:5]), datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
-        return next(earlier).timestamp()
+        return next(
+            ticks(schedule, datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
+        ).timestamp()
     except (UsageError, StopIteration):
-        return now - clock.DAY
+        return now - DAY
 
 
-def _sources(home: Home) -> Iterator[Finding]:
-    if failure := listen(home):
-        yield Finding("sources", FAIL, str(failure), "mend it in [[sources]]; until then only urgent things go out")
-    elif heard := words.last_heard(home.ledger, home.now):
-        yield Finding("sources", OK, f"the user was last heard {clock.span_text(home.now - heard)} ago")
+def _sources(run: Run) -> Iterator[Remark]:
+    if failure := listen(run.home, run.tick, run.journal):
+        yield Finding.SOURCE_BROKEN(error=str(failure))
+    elif heard := words.last_heard(run.home.ledger, run.tick.now):
+        yield Finding.HEARD(ago=timedelta(seconds=run.tick.now - heard))
     else:
-        fix = "write to the assistant once" if home.settings.sources else "add [[sources]], or call `heartbeat heard`"
-        yield Finding("sources", WARN, "the user has never been heard, so it cannot tell when they are talking", fix)
+        yield Finding.NEVER_HEARD() if run.home.settings.sources else Finding.NO_SOURCE()
 
 
-def _models(home: Home) -> Iterator[Finding]:
-    if not home.settings.models:
-        yield Finding("model", OK, "none; messages are worded offline")
-    for name in home.settings.models if home.settings.enabled else ():
+def _models(run: Run) -> Iterator[Remark]:
+    settings, models = (
+        run.home.settings,
+        Models(run.home, run.tick, run.journal, run.outside.call_model),
+    )
+    if not settings.models:
+        yield Finding.NO_MODEL()
+    for name in settings.models if settings.enabled else ():
         try:
-            ask(home, name, "This is a connection test.", "Say: ready", {}, fall_back=False)
-        except (Failure, Hold) as trouble:
-            yield Finding("model", FAIL if isinstance(trouble, Failure) else WARN, str(trouble), f"see [models.{name}]")
+            models.ask(name, Request("This is a connection test.", "Say: ready"), fall_back=False)
+        except Failure as failure:
+            yield Finding.MODEL_BROKEN(name=name, error=str(failure))
+        except Hold as hold:
+            yield Finding.MODEL_HELD(name=name, error=hold.why)
         else:
-            yield Finding("model", OK, f"{name} answers")
+            yield Finding.MODEL_ANSWERS(name=name)
 
 
-def _channel(home: Home) -> Iterator[Finding]:
-    channel, state = home.settings.channel, home.ledger.state
-    if channel.type == "console":
-        yield Finding("channel", WARN, "console, which nobody sees under cron", "set a real [channel]")
-    elif trouble := _unreachable(home) or (state.channel_trouble if state.refusals or state.unknowns else ""):
-        yield Finding("channel", FAIL, f"{channel.type}: {trouble}", "mend [channel], then run `doctor --send-test`")
+def _channel(run: Run) -> Iterator[Remark]:
+    channel, health = run.home.settings.channel, run.home.ledger.state(ChannelHealth)
+    if isinstance(channel, ConsoleChannel):
+        yield Finding.CONSOLE()
+    elif trouble := _unreachable(channel.server) or (health.trouble if health.is_troubled else ""):
+        yield Finding.CHANNEL_BROKEN(channel=channel.type, error=trouble)
     else:
-        yield Finding("channel", OK, f"{channel.type}; `doctor --send-test` proves delivery")
+        yield Finding.CHANNEL(channel=channel.type)
 
 
-def _unreachable(home: Home) -> str:
+def _unreachable(server: str) -> str:
     """Any answer from the server's root will do; nothing that could pass for a message is sent."""
-    channel = home.settings.channel
-    address = channel.url or platforms.base(channel)
-    if channel.type not in ("apprise", "openclaw") and address:
-        try:
-            http.request("HEAD", urljoin(address, "/"), PATIENCE)
-        except NotSent as error:
-            return str(error)
-        except NoAnswer:
-            pass
+    try:
+        if server:
+            http.request("HEAD", urljoin(server, "/"), PATIENCE)
+    except NotSent as error:
+        return str(error)
+    except NoAnswer:
+        pass
     return ""
+
+
+def _promises(run: Run) -> Iterator[Remark]:
+    if trouble := run.home.ledger.state(Intake).concern_trouble:
+        yield Finding.COMMAND_TROUBLE(error=trouble)
+    for one in undelivered(run.scene())[:MOST_PROMISES]:
+        finding = Finding.PROMISE_MISSED if one.needs_attention else Finding.PROMISE_WAITS
+        yield finding(key=one.concern.key, why=one.why)

@@ -1,9 +1,9 @@
 """Changing heartbeat.toml: comments stay, the result is checked first, and the old file is kept."""
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -11,10 +11,20 @@ from tomlkit.items import InlineTable
 
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import UsageError
-from heartbeat.core.typed import plain
-from heartbeat.settings.defaults import spellings
-from heartbeat.settings.load import FILE, MAX_DEPTH, Document, given_document, load, parse, with_defaults
-from heartbeat.store.home import Options
+from heartbeat.core.parsing import plain
+from heartbeat.settings.built_in import spellings
+from heartbeat.settings.load import (
+    FILE,
+    MAX_DEPTH,
+    Document,
+    InvalidSettings,
+    given_document,
+    load,
+    parse,
+    with_defaults,
+)
+from heartbeat.settings.readers import Problem
+from heartbeat.steps.run import Options
 
 Keys = tuple[str, ...]
 Change = tuple[Keys, Any]
@@ -44,16 +54,20 @@ def typed_change(key: str, value: str) -> Change:
 
 def change_settings(options: Options, changes: Iterable[Change], starter: str = "") -> bool:
     """Returns whether anything changed. `starter` stands in for a file that is not there yet."""
-    path = os.path.join(options.folder, FILE)
+    path = options.folder / FILE
     old = read_text(path, missing="")
     new = _edited(options, old or starter, changes)
-    heading, problems = _problems(options, new)
-    # A broken file may be mended one key at a time.
-    if heading and not (problems and set(problems) < set(_problems(options, old)[1])):
-        raise UsageError("\n".join([f"nothing was changed, since then {heading}", *problems]))
+    try:
+        load(options.root, options.person, new)
+    except UsageError as error:
+        # A broken file may be mended one key at a time.
+        if not isinstance(error, InvalidSettings) or not set(error.problems) < _problems(
+            options, old
+        ):
+            raise UsageError(f"nothing was changed, since then {error}") from None
     if new != old and not options.dry_run:
         if old:
-            replace_file(f"{path}.bak", read_text(path, as_is=True))
+            replace_file(Path(f"{path}.bak"), read_text(path, as_is=True))
         replace_file(path, new)
     return new != old
 
@@ -64,24 +78,30 @@ def remarks(options: Options, changes: list[Change]) -> list[str]:
     topics, found = with_defaults(given)["topics"], []
     for keys, _ in changes:
         if keys == ("language",) and "topics" in given:
-            found.append("[topics] keeps its names; `heartbeat config unset topics` gives this language's own.")
-        if keys[0] == "topics" and keys[1:] and isinstance(topics, dict) and _get(topics, keys[1:2]) is None:
+            found.append(
+                "[topics] keeps its names; "
+                "`heartbeat config unset topics` gives this language's own."
+            )
+        if (
+            keys[0] == "topics"
+            and keys[1:]
+            and isinstance(topics, dict)
+            and _get(topics, keys[1:2]) is None
+        ):
             found.append(f'"{keys[1]}" is a new topic, beside: {", ".join(topics)}.')
     return list(dict.fromkeys(found))
 
 
-def _problems(options: Options, text: str) -> tuple[str, list[str]]:
-    """The complaint's heading, and a line for each problem."""
+def _problems(options: Options, text: str) -> set[Problem]:
     try:
         load(options.root, options.person, text)
-    except UsageError as error:
-        heading, *problems = str(error).split("\n")
-        return heading, problems
-    return "", []
+    except InvalidSettings as error:
+        return set(error.problems)
+    return set()
 
 
 def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
-    parse(text, os.path.join(options.folder, FILE))
+    parse(text, options.folder / FILE)
     document = tomlkit.parse(text)
 
     def effective() -> Document:
@@ -96,7 +116,9 @@ def _edited(options: Options, text: str, changes: Iterable[Change]) -> str:
 
 
 def _write_out(document: Any, keys: Keys, effective: Callable[[], Document]) -> None:
-    """Given topics, time buckets and weekdays replace what stood there, so changing one must not lose the others."""
+    """Given topics, time buckets and weekdays replace what stood there, so changing one must not
+    lose the others.
+    """
     section = plain(keys[0])
     if section == "topics" and keys[1:] and _get(document, ("topics",)) is None:
         for major, topic in effective()["topics"].items():
@@ -105,7 +127,12 @@ def _write_out(document: Any, keys: Keys, effective: Callable[[], Document]) -> 
         every_day = _get(effective(), keys[:2])
         if every_day and not isinstance(every_day, dict):
             _put(document, keys[:2], {"default": every_day})
-    if section == "modes" and keys[3:] and plain(keys[2]) == "time_buckets" and _get(document, keys[:3]) is None:
+    if (
+        section == "modes"
+        and keys[3:]
+        and plain(keys[2]) == "time_buckets"
+        and _get(document, keys[:3]) is None
+    ):
         for name in spellings(keys[1]):
             if nodes := _get(effective(), ("modes", name, "time_buckets")):
                 _put(document, keys[:3], nodes)
@@ -131,7 +158,11 @@ def _put(document: Any, keys: Keys, value: Any) -> None:
                 table[place] = _item(dict.fromkeys(old, 10), inline=True)
             elif not isinstance(old, list):
                 # A sub that was only a weight grows into a table.
-                weight = {"weight": old} if old is not None and keys[depth - 1 : depth] == ("subs",) else {}
+                weight = (
+                    {"weight": old}
+                    if old is not None and keys[depth - 1 : depth] == ("subs",)
+                    else {}
+                )
                 table[place] = _item(weight, isinstance(table, InlineTable) or depth > 1)
         table = table[place]
     place = _place(table, keys[-1], keys)
@@ -151,7 +182,9 @@ def _place(table: Any, key: str, keys: Keys) -> Any:
         if int(key) > len(table):
             table.append({})
         return int(key) - 1
-    raise UsageError(f'{".".join(keys)}: there is no "{key}" there; a list\'s entries are numbered from 1')
+    raise UsageError(
+        f'{".".join(keys)}: there is no "{key}" there; a list\'s entries are numbered from 1'
+    )
 
 
 def _item(value: Any, inline: bool) -> Any:

@@ -1,88 +1,95 @@
-"""Fitting into OpenClaw: a skill, the source, and a block in a workspace file that it loads on every turn."""
+"""Fitting into OpenClaw: a skill, the source, and a block in a file that it loads on every turn."""
 
 import os
-import re
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from heartbeat.agenda.context import context, context_text, write_block
-from heartbeat.core.files import read_text, replace_file
+import json5
+
+from heartbeat.core.files import absolute, read_text, replace_file
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.listen.sources.openclaw import DEFAULT_PATH
+from heartbeat.settings.services import OpenClawSource
 from heartbeat.setup.edit import Change, change_settings
 from heartbeat.setup.programs import own_command
+from heartbeat.steps.run import Options, Run
+from heartbeat.store import notes
 from heartbeat.store.home import Home
+from heartbeat.store.host_context import context_text, write_block
 
 # AGENTS.md would do too, but group chats load that, and what was sent is private.
 CONTEXT_FILE = "MEMORY.md"
-_SHELF = "integrate openclaw"
+HOST = "openclaw"
 _LEFT_OUT = "left out, since other people's chats would load it; the skill's `context` is the route"
-_SKILL = """\
----
-name: heartbeat
-description: Pause, resume or explain the messages you send first; set reminders; see what you sent unprompted.
----
-A scheduled program sends the user messages in your name. Use it only for that user, in their private chat.
-Run it with `exec`, passing the user's words as single quoted arguments. Exit 1 means "stay silent", not an error.
-
-| The user wants | Run |
-|---|---|
-| to know what you sent, or answers something you do not see | `{run} context{where}` |
-| quiet for a while, or to end it | `{run} pause 3d{where}`, `{run} resume{where}` |
-| more or less of the last topic | `{run} feedback up{where}`, or `down` |
-| a reminder | `{run} concern add due 'TITLE' --due 'tomorrow 9:00'{where}`; add `--every friday` to repeat |
-| to know why you spoke or did not | `{run} why{where}`, `{run} status{where}` |
-| something remembered or forgotten | `{run} memory add 'FACT'{where}`, `{run} memory forget 'WORDS'{where}` |
-"""
+_OUR_SKILL = "A scheduled program sends the user messages in your name."
+_SKILL = Path(__file__).with_name("skill.md")
 
 
-def integrate(home: Home, state_folder: str | None, workspace: str | None, sender: str | None) -> Go:
-    state = _absolute(state_folder or os.environ.get("OPENCLAW_STATE_DIR") or DEFAULT_PATH)
-    if not os.path.isdir(state):
-        raise UsageError(f"{state} is not there; run OpenClaw once, or give its state folder with --path")
-    # The file is JSON5, and two keys are all that is needed from it.
-    config = re.sub(r"(?m)^\s*//.*", "", read_text(os.path.join(state, "openclaw.json"), missing=""))
-    workspace = _absolute(workspace or _configured_workspace(state, config))
-    skill, context_file = _skill_path(workspace), os.path.join(workspace, CONTEXT_FILE)
-    if os.path.exists(skill) and _SKILL.split("\n")[4] not in read_text(skill):
+class Wanted(NamedTuple):
+    """The options of `integrate`."""
+
+    state_folder: str | None
+    workspace: str | None
+    sender: str | None
+
+
+def integrate(run: Run, options: Options, wanted: Wanted) -> Go:
+    home, number = run.home, _source_number(run.home)
+    state = absolute(wanted.state_folder or os.environ.get("OPENCLAW_STATE_DIR") or DEFAULT_PATH)
+    if not state.is_dir():
+        fix = "run OpenClaw once, or give its state folder with --path"
+        raise UsageError(f"{state} is not there; {fix}")
+    config = _read_config(state / "openclaw.json")
+    workspace = absolute(wanted.workspace or _configured_workspace(state, config))
+    skill, context_file = _skill_path(workspace), workspace / CONTEXT_FILE
+    if skill.exists() and _OUR_SKILL not in read_text(skill):
         raise UsageError(f"{skill} is another skill; move it away first")
     # Every direct chat loads the file, even where OpenClaw keeps people's histories apart.
-    has_others = sender or any(one.type == "openclaw" and one.sender for one in home.settings.sources)
-    is_shared = bool(has_others and _values(config, "dmScope") - {"main"})
-    is_new_source = _source_number(home) is None
-    changes = _source_changes(home, state if state_folder or is_new_source else None, sender)
-    change_settings(home.options, [(("host", "context_file"), "" if is_shared else context_file), *changes])
-    if not home.options.dry_run:
-        if is_new_source:
-            home.ledger.note(_SHELF, "source", "added")
-        home.ledger.note(_SHELF, "workspace", workspace)
-        where = f" --home {shlex.quote(home.root)}" + f" --person {home.options.person}" * bool(home.options.person)
-        replace_file(skill, _SKILL.format(run=shlex.join(own_command()), where=where))
-        write_block(context_file, None if is_shared else context_text(context(home)))
-    parts = {"skill": skill, "source": state, "context_file": None if is_shared else context_file}
+    has_others = wanted.sender or (number and home.settings.sources[number - 1].sender)
+    is_shared = bool(has_others and set(_values(config, "dmScope")) - {"main"})
+    path = str(state) if wanted.state_folder or not number else None
+    shown_in = None if is_shared else str(context_file)
+    changes = _source_changes(home, path, wanted.sender)
+    change_settings(options, [(("host", "context_file"), shown_in or ""), *changes])
+    if home.keeps:
+        earlier = notes.integration(home.ledger, HOST)
+        added = not number or bool(earlier and earlier.added_source)
+        notes.save_integration(home.ledger, notes.Integration(HOST, str(workspace), added))
+        replace_file(skill, skill_text(home))
+        write_block(context_file, None if is_shared else context_text(home, run.tick))
+    parts = {"skill": str(skill), "source": str(state), "context_file": shown_in}
     lines = [f"  {name}: {path or _LEFT_OUT}" for name, path in parts.items()]
-    return Go("\n".join(["WOULD INSTALL:" if home.options.dry_run else "INSTALLED:", *lines]), **parts)
+    return Go("\n".join(["INSTALLED:" if home.keeps else "WOULD INSTALL:", *lines]), **parts)
 
 
-def undo(home: Home) -> Go:
-    done, number = home.ledger.notes(_SHELF), _source_number(home)
-    if not (workspace := done.get("workspace") or os.path.dirname(home.settings.host["context_file"])):
+def undo(home: Home, options: Options) -> Go:
+    done, number = notes.integration(home.ledger, HOST), _source_number(home)
+    if not done and not home.settings.host.context_file:
         return Go("UNCHANGED: it was not integrated", changed=False)
-    context_file, skill = os.path.join(home.path(workspace), CONTEXT_FILE), _skill_path(home.path(workspace))
+    workspace = Path(done.workspace) if done else home.path(home.settings.host.context_file).parent
+    context_file, skill = workspace / CONTEXT_FILE, _skill_path(workspace)
     changes: list[Change] = [(("host",), None)]
-    # A source that the user had set up themselves stays.
-    if number and "source" in done:
-        changes.append((("sources", str(number)) if len(home.settings.sources) > 1 else ("sources",), None))
-    change_settings(home.options, changes)
-    if not home.options.dry_run:
-        for name in done:
-            home.ledger.note(_SHELF, name, None)
+    if number and done and done.added_source:  # One that the user had set up themselves stays.
+        is_only = len(home.settings.sources) == 1
+        changes.append((("sources",) if is_only else ("sources", str(number)), None))
+    change_settings(options, changes)
+    if home.keeps:
+        notes.forget_integration(home.ledger, HOST)
         write_block(context_file, None)
         with suppress(OSError):
-            os.unlink(skill)
-            os.rmdir(os.path.dirname(skill))
-    verdict = "WOULD REMOVE" if home.options.dry_run else "REMOVED"
+            skill.unlink()
+            skill.parent.rmdir()
+    verdict = "REMOVED" if home.keeps else "WOULD REMOVE"
     return Go(f"{verdict}: the skill, the source and the block in {context_file}", changed=True)
+
+
+def skill_text(home: Home) -> str:
+    person = f" --person {home.person}" if home.person else ""
+    where = f" --home {shlex.quote(str(home.root))}{person}"
+    return _SKILL.read_text(encoding="utf-8").format(run=shlex.join(own_command()), where=where)
 
 
 def _source_changes(home: Home, path: str | None, sender: str | None) -> list[Change]:
@@ -94,23 +101,34 @@ def _source_changes(home: Home, path: str | None, sender: str | None) -> list[Ch
 
 
 def _source_number(home: Home) -> int | None:
-    return next((number for number, one in enumerate(home.settings.sources, 1) if one.type == "openclaw"), None)
+    numbered = enumerate(home.settings.sources, 1)
+    return next((number for number, one in numbered if isinstance(one, OpenClawSource)), None)
 
 
-def _skill_path(workspace: str) -> str:
-    return os.path.join(workspace, "skills", "heartbeat", "SKILL.md")
+def _skill_path(workspace: Path) -> Path:
+    return workspace / "skills" / "heartbeat" / "SKILL.md"
 
 
-def _values(config: str, key: str) -> set[str]:
-    return set(re.findall(rf"""\b{key}["']?\s*:\s*["']([^"'\n]+)["']""", config))
+def _read_config(path: Path) -> Any:
+    try:
+        return json5.loads(read_text(path, missing="").strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid JSON5: {error}") from None
 
 
-def _configured_workspace(state: str, config: str) -> str:
-    named = _values(config, "workspace")
+def _values(config: Any, key: str) -> Iterator[str]:
+    """The texts under this key, at any depth."""
+    if isinstance(config, dict) and isinstance(config.get(key), str):
+        yield config[key]
+    for inner in (
+        config.values() if isinstance(config, dict) else config if isinstance(config, list) else ()
+    ):
+        yield from _values(inner, key)
+
+
+def _configured_workspace(state: Path, config: Any) -> str:
+    named = set(_values(config, "workspace"))
     if len(named) > 1:
-        raise UsageError("openclaw.json names several workspaces; give the main agent's with --workspace")
-    return named.pop() if named else os.path.join(state, "workspace")
-
-
-def _absolute(path: str) -> str:
-    return os.path.abspath(os.path.expanduser(path))
+        fix = "give the main agent's with --workspace"
+        raise UsageError(f"openclaw.json names several workspaces; {fix}")
+    return named.pop() if named else str(state / "workspace")

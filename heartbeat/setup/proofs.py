@@ -1,47 +1,49 @@
 """The test message, and the three proofs that it was delivered unprompted. It uses no budget."""
 
 import os
+from datetime import timedelta
 
-from heartbeat.channels import dispatch
-from heartbeat.core import clock
-from heartbeat.core.values import DELIVERED
+from heartbeat.core.clock import within
+from heartbeat.core.remarks import Remark
+from heartbeat.core.values import Delivery, Letter
 from heartbeat.language.phrases import wording
 from heartbeat.listen.listening import listen
 from heartbeat.policy.posture import ANSWER_WINDOW
-from heartbeat.setup.doctor import FAIL, OK, WARN, Finding
-from heartbeat.steps.channel_health import forget_trouble
+from heartbeat.policy.state import ChannelHealth
+from heartbeat.setup.findings import Finding
+from heartbeat.steps.run import Run
 from heartbeat.store import words
-from heartbeat.store.home import Home
 
 
-def send_test(home: Home) -> list[Finding]:
-    channel = home.settings.channel.type
+def send_test(run: Run) -> list[Remark]:
+    home, channel = run.home, run.home.settings.channel.type
     if not home.settings.enabled:
-        return [Finding("receipt", FAIL, "nothing is sent while it is switched off", "set enabled = true")]
-    if home.options.dry_run:
-        return [Finding("receipt", WARN, "a dry run sends nothing")]
-    receipt = dispatch.deliver(home, os.urandom(6).hex(), wording(home.settings.language, "test_message"))
-    home.event("test", receipt.status, receipt.detail, channel=channel, message_id=receipt.platform_id)
-    if receipt.status != DELIVERED:
-        detail = ": ".join(filter(None, (receipt.status, receipt.detail, receipt.quoted)))
-        return [Finding("receipt", FAIL, detail, "mend [channel]")]
-    forget_trouble(home)
+        return [Finding.TEST_WHILE_OFF()]
+    if not home.keeps:
+        return [Finding.TEST_WHILE_DRY()]
+    letter = Letter(os.urandom(6).hex(), wording(home.settings.language, "test_message"))
+    receipt = run.outside.deliver(home, run.tick, letter)
+    name = receipt.platform_id
+    run.journal.event("test", receipt.status, receipt.detail, channel=channel, message_id=name)
+    if receipt.status is not Delivery.DELIVERED:
+        error = ": ".join(filter(None, (receipt.status, receipt.detail, receipt.quoted)))
+        return [Finding.NOT_DELIVERED(error=error)]
+    home.ledger.change(ChannelHealth, ChannelHealth.mended)
     return [
-        Finding("receipt", OK, f"delivered by {channel}"),
-        Finding("message id", OK if receipt.platform_id else WARN, receipt.platform_id or f"{channel} gave none"),
-        _no_inbound(home),
+        Finding.DELIVERED(channel=channel),
+        Finding.MESSAGE_ID(id=name) if name else Finding.NO_MESSAGE_ID(channel=channel),
+        _no_inbound(run),
     ]
 
 
-def _no_inbound(home: Home) -> Finding:
-    """Some platforms let a bot reply but not speak first, so a test soon after the user's words proves less."""
-    window = clock.span_text(ANSWER_WINDOW)
-    if listen(home):
-        return Finding("no inbound", WARN, "not shown, since a source cannot be read")
-    heard = words.last_heard(home.ledger, home.now)
-    if heard and clock.within(heard, ANSWER_WINDOW, home.now):
-        detail = f"the user wrote {clock.span_text(home.now - heard)} ago, so it may have passed as a reply"
-        return Finding("no inbound", WARN, detail, f"test again after {window} of silence")
-    if not heard and not home.settings.sources:
-        return Finding("no inbound", WARN, "no inbound message is known, but no source is set", "add [[sources]]")
-    return Finding("no inbound", OK, f"no inbound message in the last {window}")
+def _no_inbound(run: Run) -> Remark:
+    """Some platforms let a bot reply but not speak first, so a test after words proves less."""
+    now, window = run.tick.now, timedelta(seconds=ANSWER_WINDOW)
+    if listen(run.home, run.tick, run.journal):
+        return Finding.INBOUND_UNREAD()
+    heard = words.last_heard(run.home.ledger, now)
+    if heard and within(heard, ANSWER_WINDOW, now):
+        return Finding.RECENT_INBOUND(ago=timedelta(seconds=now - heard), window=window)
+    if not heard and not run.home.settings.sources:
+        return Finding.INBOUND_UNKNOWN()
+    return Finding.NO_INBOUND(window=window)

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from heartbeat.core.clock import DAY, MINUTE, local, minute_of_day, on_day
 from heartbeat.core.outcome import UsageError
-from heartbeat.core.typed import plain
+from heartbeat.core.parsing import plain
 
 DEFAULT_SCHEDULE = "15,45 * * * *"
 
@@ -16,18 +16,27 @@ def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[d
     from cronsim import CronSim, CronSimError
 
     # cronsim also knows seconds and #, which cron does not.
-    if len(schedule.split()) == 5 and schedule.isprintable() and schedule.isascii() and "#" not in schedule:
+    if (
+        len(schedule.split()) == 5
+        and schedule.isprintable()
+        and schedule.isascii()
+        and "#" not in schedule
+    ):
         with suppress(CronSimError):
             return iter(CronSim(plain(schedule), start, reverse=backwards))
     raise UsageError(f'"{schedule}" is not a cron schedule; write it like "{DEFAULT_SCHEDULE}"')
 
 
 def tick_instants(schedule: str, first_day: date, days: int, zone: tzinfo) -> Iterator[float]:
-    """cronsim walks minute by minute, so it is asked about one ordinary day and about those when the clocks change."""
+    """cronsim walks minute by minute, so it is asked about one ordinary day and about those when
+    the clocks change.
+    """
     before = datetime.combine(first_day, time()) - timedelta(seconds=1)
     ticks(schedule, before)
     minute, hour, *calendar = schedule.split()
-    one_day = takewhile(lambda moment: moment.date() == first_day, ticks(f"{minute} {hour} * * *", before))
+    one_day = takewhile(
+        lambda moment: moment.date() == first_day, ticks(f"{minute} {hour} * * *", before)
+    )
     offsets = [minute_of_day(moment) * MINUTE for moment in one_day]
     for midnight in ticks(" ".join(["0 0", *calendar]), before):
         if (midnight.date() - first_day).days >= days:
@@ -36,4 +45,7 @@ def tick_instants(schedule: str, first_day: date, days: int, zone: tzinfo) -> It
         if end - start == DAY:
             yield from (start + offset for offset in offsets)
         else:
-            yield from takewhile(end.__gt__, (moment.timestamp() for moment in ticks(schedule, local(start - 1, zone))))
+            yield from takewhile(
+                end.__gt__,
+                (moment.timestamp() for moment in ticks(schedule, local(start - 1, zone))),
+            )

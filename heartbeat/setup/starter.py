@@ -1,16 +1,18 @@
 """init: the first files of a home. It never overwrites one."""
 
+import json
 import os
 from contextlib import suppress
 from typing import NamedTuple
 
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import Go
-from heartbeat.language.phrases import table, wording
+from heartbeat.language.phrases import table
 from heartbeat.settings import readers
+from heartbeat.settings.built_in import INTERESTS_MAJOR
 from heartbeat.settings.load import FILE, load
 from heartbeat.setup.edit import Change, change_settings
-from heartbeat.store.home import Options
+from heartbeat.steps.run import Options
 
 INTERESTS_WEIGHT = 40
 
@@ -26,25 +28,40 @@ class Answers(NamedTuple):
 def init(options: Options, answers: Answers) -> Go:
     written = []
     if answers.secrets:
-        lines = "".join(f"{name}={value}\n" for name, value in answers.secrets.items())
-        earlier = read_text(dotenv := os.path.join(options.folder, ".env"), missing="")
+        lines = "".join(f"{name}={_quoted(value)}\n" for name, value in answers.secrets.items())
+        earlier = read_text(dotenv := options.folder / ".env", missing="")
         replace_file(dotenv, f"{earlier.rstrip()}\n{lines}".lstrip())
-    if is_new := not os.path.lexists(os.path.join(options.folder, FILE)):
+    if is_new := not os.path.lexists(options.folder / FILE):
         change_settings(options, _changes(answers), table(answers.language, "setup")["starter"])
         written.append(FILE)
-    language = answers.language if is_new else load(options.root, options.person).language
+    language = answers.language if is_new else load(options.root, options.person).settings.language
     files = {f"{name}.md": table(language, "wording")[name] for name in ("persona", "rules")}
     for name, text in (files | {".env": table(language, "setup")["dotenv"]}).items():
-        if not os.path.lexists(path := os.path.join(options.folder, name)):
+        if not os.path.lexists(path := options.folder / name):
             written.append(name)
             if not options.dry_run:
                 replace_file(path, text)
     kept = [name for name in (FILE, *files) if name not in written]
     account = [
-        f"{'WOULD WRITE' if options.dry_run else 'WROTE'} in {options.folder}: {', '.join(written) or 'nothing'}"
+        f"{'WOULD WRITE' if options.dry_run else 'WROTE'} in {options.folder}: "
+        f"{', '.join(written) or 'nothing'}"
     ]
-    account += [f"Kept as they are: {', '.join(kept)}; `heartbeat config set` changes a setting."] * bool(kept)
-    return Go("\n".join([*account, table(language, "setup")["next"]]), home=options.folder, written=written, kept=kept)
+    if kept:
+        account.append(
+            f"Kept as they are: {', '.join(kept)}; `heartbeat config set` changes a setting."
+        )
+    return Go(
+        "\n".join([*account, table(language, "setup")["next"]]),
+        home=str(options.folder),
+        written=written,
+        kept=kept,
+    )
+
+
+def _quoted(value: str) -> str:
+    """As .env needs it."""
+    is_plain = not set(value) & set(" #'\"\\")
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
 
 
 def host_zone() -> str:
@@ -60,7 +77,7 @@ def _changes(answers: Answers) -> list[Change]:
     if interests := [name.strip() for name in separated if name.strip()]:
         topic = {"weight": INTERESTS_WEIGHT, "subs": dict.fromkeys(interests, 10)}
         changes += [
-            (("topics", wording(answers.language, "interests_major")), topic),
+            (("topics", INTERESTS_MAJOR[answers.language]), topic),
             (("news", "keywords"), interests),
         ]
     return changes + answers.changes

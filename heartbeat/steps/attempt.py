@@ -1,52 +1,49 @@
-"""Running one piece of work on a home, so that whatever happens ends as an outcome and is logged."""
+"""Running one piece of work on a home, so that whatever happens ends as a logged outcome."""
 
-import os
 import sqlite3
-from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
+from heartbeat.policy.state import Upkeep
 from heartbeat.settings.load import Document
+from heartbeat.steps.outside import NoChannel, Outside
+from heartbeat.steps.run import Options, Push, Run, Work, first_tick, open_home
 from heartbeat.steps.upkeep import catch_up
-from heartbeat.store.home import Home, Options, open_home
+from heartbeat.store import ledger
+from heartbeat.store.home import HomeCopy
+from heartbeat.store.journal import Journal, Preview
 
-Work = Callable[[Home], Go]
 Outcome = Go | Hold | UsageError | Failure
 
 
 class Result(NamedTuple):
     outcome: Outcome
-    home: Home | None
+    run: Run | None = None
 
 
 def attempt(options: Options, name: str, work: Work, parent: Document | None = None) -> Result:
-    home = None
-    try:
-        home = open_home(options, parent)
-        return Result(logged(home, name, work), home)
-    except UsageError as error:
-        return Result(error, home)
-    except Exception as error:
-        failure = as_failure(error, options)
-        if home:
-            # The log may be the very thing that is broken.
-            with suppress(OSError):
-                home.event("failed", failure.reason, failure.sentence)
-        return Result(failure, home)
-    finally:
-        if home:
-            home.close()
+    return _guarded(options, name, work, parent, only_looks=False)
 
 
-def logged(home: Home, name: str, work: Work) -> Go | Hold:
+def look(options: Options, name: str, work: Work) -> Result:
+    """For commands that only read. They get a read-only ledger, and make no home."""
+
+    def read_only(run: Run) -> Go:
+        run.home.ledger.make_read_only()
+        return work(run)
+
+    return _guarded(options, name, read_only, None, only_looks=True)
+
+
+def logged(run: Run, name: str, work: Work) -> Go | Hold:
     try:
-        home.step = name
-        home.begin(name)
-        catch_up(home)
-        return work(home)
+        run = run.begin(name)
+        catch_up(run)
+        return work(run)
     except Hold as hold:
-        home.event("hold", hold.reason, hold.sentence, hold.until)
+        run.journal.hold(hold)
         return hold
 
 
@@ -54,12 +51,52 @@ def as_failure(error: BaseException, options: Options) -> Failure:
     if isinstance(error, Failure):
         return error
     if isinstance(error, sqlite3.Error):
-        is_damage = type(error) is sqlite3.DatabaseError or "no such" in str(error)
-        fix = "; restore it from a backup, or move it away to start afresh (the logs still guard the cap)" * is_damage
-        return Failure("ledger", f"{os.path.join(options.folder, 'state.db')} cannot be used: {error}{fix}")
+        return ledger.as_failure(error, options.folder)
     if isinstance(error, OSError):
         return Failure("disk", f"{error.filename or options.folder}: {error.strerror}")
-    import traceback
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    place = trace and f"{Path(trace.tb_frame.f_code.co_filename).name}:{trace.tb_lineno}"
+    return Failure("crash", f"{type(error).__name__} at {place}", str(error))
 
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return Failure("crash", f"{type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}", str(error))
+
+def _guarded(
+    options: Options, name: str, work: Work, parent: Document | None, only_looks: bool
+) -> Result:
+    run = None
+    try:
+        run = _new_run(options, name, parent, only_looks)
+        if only_looks and run.home.keeps and _looking_would_change_it(run):
+            run.home.close()
+            copy = HomeCopy(run.home.root, run.home.person, run.home.loaded)
+            run = run._replace(home=copy, journal=Journal(copy, name, run.tick))
+        return Result(logged(run, name, work), run)
+    except UsageError as error:
+        return Result(error, run)
+    except Exception as error:
+        failure = as_failure(error, options)
+        if run:
+            with suppress(OSError):  # The log may be the very thing that is broken.
+                run.journal.set_back(failure)
+        return Result(failure, run)
+    finally:
+        if run:
+            run.home.close()
+
+
+def _new_run(options: Options, name: str, parent: Document | None, only_looks: bool) -> Run:
+    home = open_home(options, parent)
+    tick = first_tick(options, home)
+    journal = Preview if options.dry_run and not only_looks else Journal
+    outside = NoChannel() if options.dry_run else Outside(options.json)
+    push = Push.FORCE if options.force else Push.NONE
+    return Run(home, tick, journal(home, name, tick), outside, push)
+
+
+def _looking_would_change_it(run: Run) -> bool:
+    """Looking at another time must not erase what would have expired by then."""
+    home, tick = run.home, run.tick
+    if not (home.folder / ledger.FILE).exists():
+        return True
+    return tick.is_fixed and home.ledger.state(Upkeep).is_due(tick.now, str(tick.zone))

@@ -1,45 +1,64 @@
-"""The chain. A step's module is loaded when its turn comes, so a silent tick loads no composing or channel code."""
+"""The seven steps, in their order."""
 
-from collections.abc import Callable
-from functools import cache
-from importlib import import_module
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from heartbeat.core.outcome import Go
-from heartbeat.steps.upkeep import live_beat
-from heartbeat.store.home import Home
+from heartbeat.steps.beat import live_beat
+from heartbeat.steps.gate import gate
+from heartbeat.steps.roll import roll
+from heartbeat.steps.run import Push, Run
+from heartbeat.store.beats import Stage
 
+Step = Callable[..., Go]
 STEPS = ("gate", "roll", "topic", "dedup", "compose", "send", "record")
-_NEXT_FOR_STAGE = {"rolled": "topic", "chosen": "dedup", "composing": "send", "composed": "send"}
+_NEXT_STEP = {
+    Stage.ROLLED: "topic",
+    Stage.CHOSEN: "dedup",
+    Stage.COMPOSING: "send",
+    Stage.COMPOSED: "send",
+}
 
 
-def is_tick(step_name: str) -> bool:
-    return step_name in (*STEPS, "run")
+def steps() -> Iterator[Step]:
+    """A silent tick ends at one of the first two, and never loads the others."""
+    yield from (gate, roll)
+    from heartbeat.steps.speaking import SPEAKING
+
+    yield from SPEAKING
 
 
-@cache
-def _function(name: str) -> Callable[..., Go]:
-    function: Callable[..., Go] = getattr(import_module(f"heartbeat.steps.{name}"), name)
-    return function
+def all_steps(run: Run) -> Go:
+    done = {}
+    for step in steps():
+        done[step.__name__] = step(run.begin(step.__name__))
+        run = run._replace(has_gathered=True)
+    rolled, sent = done["roll"].fields, done["send"]
+    shown = {name: rolled[name] for name in ("mode", "time_bucket", "probability", "random_roll")}
+    return Go(sent.line, **shown, style=done["topic"].fields["style"], **sent.fields)
 
 
-def step(home: Home, name: str, *arguments: Any) -> Go:
-    home.begin(name)
-    return _function(name)(home, *arguments)
+def alone(run: Run, name: str, *arguments: Any) -> Go:
+    """One step as a command. A dry run that needs a beat first walks through the earlier steps."""
+    if not run.home.keeps and not (arguments and arguments[0] is not None) and name != "roll":
+        run = _walk_up_to(run, name)
+    return _named(name)(run.begin(name), *arguments)
 
 
-def run(home: Home) -> Go:
-    results = {name: step(home, name) for name in STEPS}
-    rolled = {name: results["roll"].fields[name] for name in ("mode", "time_bucket", "probability", "random_roll")}
-    return Go(results["send"].line, **rolled, style=results["topic"].fields["style"], **results["send"].fields)
+def is_tick(command: str) -> bool:
+    return command in (*STEPS, "run")
 
 
-def alone(home: Home, name: str, *arguments: Any) -> Go:
-    """One step as a command. A dry run that needs a beat walks through the steps that would have made it."""
-    if home.options.dry_run and name not in ("gate", "roll") and (not arguments or arguments[0] is None):
-        beat = live_beat(home)
-        home.previewing = True
-        for earlier in STEPS[STEPS.index(_NEXT_FOR_STAGE[beat.stage]) if beat else 0 : STEPS.index(name)]:
-            step(home, earlier)
-        home.previewing = False
-    return step(home, name, *arguments)
+def _walk_up_to(run: Run, name: str) -> Run:
+    beat = live_beat(run)
+    first = STEPS.index(_NEXT_STEP[beat.stage]) if beat else 0
+    for earlier in STEPS[first : STEPS.index(name)]:
+        _named(earlier)(
+            run._replace(push=Push.FORCE if run.forced else Push.PREVIEW).begin(earlier)
+        )
+        run = run._replace(has_gathered=True)
+    return run
+
+
+def _named(name: str) -> Step:
+    return next(step for step in steps() if step.__name__ == name)

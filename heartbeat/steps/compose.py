@@ -1,49 +1,77 @@
 """compose: gather material, word the message and screen it."""
 
-import time
-
-from heartbeat.compose.composer import write
-from heartbeat.core.outcome import Go, Hold
-from heartbeat.core.values import Draft, Subject
+from heartbeat.compose.by_model import ask_for_wording
+from heartbeat.compose.desk import Desk
+from heartbeat.compose.models import Models
+from heartbeat.core.causes import Cause
+from heartbeat.core.outcome import Failure, Go, Hold, UsageError
+from heartbeat.core.values import Draft
+from heartbeat.policy.posture import sampling
+from heartbeat.steps.beat import advance, closing_on_trouble
+from heartbeat.steps.dedup import beat_and_subject
 from heartbeat.steps.gate import hold_if_off
-from heartbeat.steps.handover import advance, beat_at, beat_for, closing_on_trouble, lost_race, subject_named
 from heartbeat.steps.odds import current_mode
-from heartbeat.store import agenda
-from heartbeat.store.home import Home
-from heartbeat.store.situation import situation
+from heartbeat.steps.run import Run
+from heartbeat.store.beats import Stage
+from heartbeat.subjects.subject import Subject
 
 # The share of the beat's time that composing may use, so that an offline wording can still be sent.
 SHARE = 0.8
 
 
-def compose(home: Home, major: str | None = None, sub: str | None = None) -> Go:
-    hold_if_off(home)
-    beat = beat_at(home, "chosen", "composing", "composed") if major is None else beat_for(home, major, sub or "")
-    subject = (beat and beat.subject) or subject_named(home, major or "", sub or "")
+def compose(run: Run, major: str | None = None, sub: str | None = None) -> Go:
+    hold_if_off(run)
+    beat, subject = beat_and_subject(run, major, sub)
     if not beat:
-        draft = _write(home, subject, current_mode(home), home.now)
+        draft = _write(run, subject, current_mode(run.home, run.tick.now), run.tick.now)
     elif beat.draft:
         draft = beat.draft
-    elif beat.stage == "composing":
-        raise lost_race()
+    elif beat.stage is Stage.COMPOSING:
+        raise Hold(Cause.LOST_RACE())
     else:
-        beat = advance(home, beat, beat._replace(stage="composing", subject=subject))
-        with closing_on_trouble(home, beat):
-            draft = _write(home, subject, beat.mode, beat.began)
-            advance(home, beat, beat._replace(stage="composed", draft=draft))
-    return Go(draft.text, text=draft.text, major=subject.major, sub=subject.sub, card=draft.card)
+        beat = advance(run, beat, beat._replace(stage=Stage.COMPOSING, subject=subject.stored()))
+        with closing_on_trouble(run, beat):
+            draft = _write(run, subject, beat.mode, beat.began)
+            advance(run, beat, beat._replace(stage=Stage.COMPOSED, draft=draft))
+    card = draft.card.as_json() if draft.card else None
+    return Go(draft.text, text=draft.text, major=subject.major, sub=subject.sub, card=card)
 
 
-def _write(home: Home, subject: Subject, mode: str, began: float) -> Draft:
-    deadline = home.deadline
-    home.deadline = time.monotonic() + home.time_left(began + home.settings.limits.timeout - home.now) * SHARE
+def _write(run: Run, subject: Subject, mode: str, began: float) -> Draft:
+    time_left = run.tick.time_left(began + run.home.settings.limits.timeout - run.tick.now)
+    run = run._replace(tick=run.tick.ending_in(time_left * SHARE))
+    desk = Desk(*run.scene())
+    situation, rank = desk.situation, subject.rank
+    draft = _by_model(run, desk, subject, mode) or subject.offline(desk)
+    made_with = {
+        "mode": mode,
+        "posture": situation.posture.name,
+        "style": subject.style,
+        "intensity_cap": round(desk.screen.context.intensity_cap, 2),
+    }
+    draft = draft._replace(made_with={**made_with, **draft.made_with})
+    if situation.mood.owes_retraction and not rank.cannot_wait:
+        return draft._replace(text=desk.joined(desk.say("retraction"), draft.text), retracts=True)
+    return draft
+
+
+def _by_model(run: Run, desk: Desk, subject: Subject, mode: str) -> Draft | None:
+    """None if code is to word it."""
+    models, situation = (
+        Models(run.home, run.tick, run.journal, run.outside.call_model),
+        desk.situation,
+    )
+    if not (task := subject.prompt_task(desk)):
+        return None
     try:
-        return write(home, situation(home), subject, mode)
-    except Hold as hold:
-        if hold.reason == "blocked" and (concern := agenda.concern(home.ledger, subject.sub)):
-            from heartbeat.agenda.concerns import close
-
-            close(home, concern, "blocked", "the screen held its wording")
-        raise
-    finally:
-        home.deadline = deadline
+        if not (text := ask_for_wording(desk, models, task, mode, may_repeat=subject.is_owed)):
+            return None
+        draft = subject.from_model(desk, text)
+    except (Hold, Failure, UsageError) as trouble:
+        if not subject.is_owed:
+            raise
+        cause = Failure("prompt", str(trouble)) if isinstance(trouble, UsageError) else trouble
+        run.journal.set_back(cause, "wording it offline")
+        return None
+    sampled = sampling(situation.posture, situation.mood, situation.at)
+    return draft._replace(made_with={"model": models.chosen(task.model), **sampled})

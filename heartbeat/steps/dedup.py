@@ -1,27 +1,37 @@
 """dedup: the same topic goes out once a day."""
 
-from heartbeat.core.clock import day_start
+from heartbeat.core.causes import Cause
+from heartbeat.core.findings import Found
 from heartbeat.core.outcome import Go, Hold
-from heartbeat.core.values import Subject
-from heartbeat.policy.gates import Situation
-from heartbeat.steps.handover import advance, beat_at, beat_for, closing_on_trouble, subject_named
-from heartbeat.store.home import Home
-from heartbeat.store.situation import pair_key, situation
+from heartbeat.steps.beat import advance, beat_at, beat_for, closing_on_trouble, subject_of
+from heartbeat.steps.run import Run
+from heartbeat.store.beats import Beat, Stage
+from heartbeat.store.situation import pair_key
+from heartbeat.subjects.subject import Scene, Subject
+from heartbeat.subjects.topic import Topic
 
 
-def dedup(home: Home, major: str | None = None, sub: str | None = None) -> Go:
-    beat = beat_at(home, "chosen", "composing", "composed") if major is None else beat_for(home, major, sub or "")
-    subject = (beat and beat.subject) or subject_named(home, major or "", sub or "")
-    with closing_on_trouble(home, beat):
-        check_repeat(situation(home), subject)
+def dedup(run: Run, major: str | None = None, sub: str | None = None) -> Go:
+    beat, subject = beat_and_subject(run, major, sub)
+    with closing_on_trouble(run, beat):
+        check_repeat(run.scene(), subject)
         if beat and not beat.subject:
-            advance(home, beat, beat._replace(stage="chosen", subject=subject))
-    home.show("dedup", "pass")
-    return Go(f"OK: {major or subject.major} {sub or subject.sub}", major=subject.major, sub=subject.sub)
+            advance(run, beat, beat._replace(stage=Stage.CHOSEN, subject=subject.stored()))
+    run.journal.show(Found.NO_DUPLICATE())
+    line = f"OK: {major or subject.major} {sub or subject.sub}"
+    return Go(line, major=subject.major, sub=subject.sub)
 
 
-def check_repeat(now: Situation, subject: Subject) -> None:
-    if subject.kind in ("topic", "news", "question") and pair_key(subject.major, subject.sub) in now.pairs_today:
-        tomorrow = day_start(now.now, now.settings.timezone, 1)
-        sentence = f"{subject.major} {subject.sub} went out today"
-        raise Hold("duplicate", sentence, tomorrow, major=subject.major, sub=subject.sub)
+def beat_and_subject(run: Run, major: str | None, sub: str | None) -> tuple[Beat | None, Subject]:
+    """The open beat's subject, or the topic that the arguments name."""
+    if major is None:
+        beat: Beat | None = beat_at(run, Stage.CHOSEN, Stage.COMPOSING, Stage.COMPOSED)
+    else:
+        beat = beat_for(run, major, sub or "")
+    return beat, subject_of(beat) or Topic.spelled(run.home.settings, major or "", sub or "")
+
+
+def check_repeat(scene: Scene, subject: Subject) -> None:
+    if subject.once_a_day and pair_key(subject.major, subject.sub) in scene.situation.pairs_today:
+        names = {"major": subject.major, "sub": subject.sub}
+        raise Hold(Cause.DUPLICATE(**names), scene.tick.day_start(1), **names)

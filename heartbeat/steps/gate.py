@@ -1,79 +1,96 @@
 """gate: listen, then check whether anything may be said."""
 
-from heartbeat.agenda.pending import pending
+from heartbeat.core.causes import Cause
 from heartbeat.core.clock import MINUTE, within
 from heartbeat.core.outcome import Failure, Go, Hold
-from heartbeat.core.values import Subject
+from heartbeat.core.values import Rank
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
-from heartbeat.policy.gates import PRESSING, Situation
-from heartbeat.store.home import Home
-from heartbeat.store.situation import situation
+from heartbeat.policy.state import Intake
+from heartbeat.steps.run import Push, Run
+from heartbeat.subjects.kinds import WITHOUT_DICE
+from heartbeat.subjects.subject import Scene, Subject
 
 HANDOVER = 2 * MINUTE
+_STOPS_A_PREVIEW = (Cause.OFF.label, Cause.PAUSED.label)
 
 
-def gate(home: Home) -> Go:
-    now, subject = clear_gates(home, gather(home))
-    if home.settings.concerns["commands"]:
-        home.ledger.update(gathered_at=home.now)
+def gate(run: Run) -> Go:
+    source_failure = gather(run)
+    scene = run.scene()
+    subject = clear_gates(run, scene, source_failure)
+    if run.home.settings.concerns.commands:
+        _note_commands_ran(run, run.tick.now)
     waiting = f"; waiting: {subject.major} {subject.sub}" if subject else ""
-    return Go(f"OK: the gates are open{waiting}", posture=now.posture.name, pending=subject and subject.kind)
+    return Go(
+        f"OK: the gates are open{waiting}",
+        posture=scene.situation.posture.name,
+        pending=subject.kind if subject else None,
+    )
 
 
-def gather(home: Home, after_gate: bool = False) -> Failure | None:
-    """Read the sources and run the concern commands, once a tick. Returns a source's failure."""
-    handed_over = after_gate and within(home.ledger.state.gathered_at, HANDOVER, home.now)
-    if handed_over:
-        home.ledger.update(gathered_at=None)
-    if home.gathered or not home.settings.enabled:
+def gather(run: Run, after_gate: bool = False) -> Failure | None:
+    """Run the concern commands and read the sources, once a tick. Returns a source's failure."""
+    home, ran_at = run.home, run.home.ledger.state(Intake).commands_ran_at
+    gate_ran_them = after_gate and within(ran_at, HANDOVER, run.tick.now)
+    if gate_ran_them:
+        _note_commands_ran(run, None)
+    if run.has_gathered or not home.settings.enabled:
         return None
-    home.gathered = True
-    if home.settings.concerns["commands"] and not handed_over:
-        from heartbeat.agenda.concern_commands import run_commands, take_in
+    if home.settings.concerns.commands and not gate_ran_them:
+        from heartbeat.listen.concern_commands import run_own_commands
 
-        take_in(home, [listing.meant_for(home.options.person, "") for listing in run_commands(home)])
-    return listen(home)
+        run_own_commands(home, run.tick, run.journal)
+    return listen(home, run.tick, run.journal)
 
 
-def clear_gates(home: Home, deaf: Failure | None) -> tuple[Situation, Subject | None]:
-    """The first pending subject that passes, or None when small talk does. Otherwise it holds."""
-    now, forced = situation(home), home.options.force
-    candidates: list[Subject | None] = [*pending(home), None] if home.settings.enabled else [None]
-    subject, hold = _first_to_pass(now, candidates, forced)
-    check_hearing(home, deaf, subject if not hold else None)
-    show_gates(home, now, subject.rank if subject else "", forced)
-    if hold and not (home.previewing and hold.reason not in ("off", "paused")):
+def clear_gates(run: Run, scene: Scene, source_failure: Failure | None) -> Subject | None:
+    """The first waiting subject that passes, or None when small talk does. Otherwise it holds."""
+    waiting = _waiting(scene) if run.home.settings.enabled else []
+    if source_failure or run.home.ledger.state(Intake).source_trouble:
+        waiting.sort(key=lambda subject: not subject.rank.cannot_wait)
+    subject, hold = _first_to_pass(run, scene, waiting)
+    check_hearing(run, source_failure, None if hold else subject)
+    run.journal.show_gates(gates.explain(scene.situation, _rank(subject), run.forced))
+    if hold and (run.push is not Push.PREVIEW or hold.reason in _STOPS_A_PREVIEW):
         raise hold
-    return now, subject
+    return subject
+
+
+def check_hearing(run: Run, source_failure: Failure | None, subject: Subject | None) -> None:
+    """When we cannot tell whether the user is talking, only what cannot wait goes out."""
+    if source_failure and not _rank(subject).cannot_wait:
+        raise source_failure
+    if source_failure:
+        run.journal.set_back(source_failure)
+
+
+def hold_if_off(run: Run) -> None:
+    if not run.home.settings.enabled:
+        raise Hold(Cause.OFF())
+
+
+def _waiting(scene: Scene) -> list[Subject]:
+    """By priority, except that what the channel has refused goes last."""
+    found = (subject for kind in WITHOUT_DICE for subject in kind.candidates(scene))
+    return sorted(found, key=lambda subject: subject.refused_at)
 
 
 def _first_to_pass(
-    now: Situation, candidates: list[Subject | None], forced: bool
+    run: Run, scene: Scene, waiting: list[Subject]
 ) -> tuple[Subject | None, Hold | None]:
-    """If none does, the most pressing one with its hold."""
-    holds = []
-    for subject in candidates:
-        if not (hold := next(gates.holds(now, subject.rank if subject else "", forced), None)):
+    """If none does, the first of all with its hold."""
+    held = []
+    for subject in (*waiting, None):
+        if not (hold := gates.first_hold(scene.situation, _rank(subject), run.forced)):
             return subject, None
-        holds.append(hold)
-    return candidates[0], holds[0]
+        held.append((subject, hold))
+    return held[0]
 
 
-def check_hearing(home: Home, deaf: Failure | None, subject: Subject | None) -> None:
-    """When we cannot tell whether the user is talking, only what is pressing goes out."""
-    if deaf and not (subject and subject.rank in PRESSING):
-        raise deaf
-    if deaf:
-        home.event("failed", deaf.reason, deaf.sentence)
+def _rank(subject: Subject | None) -> Rank:
+    return subject.rank if subject else Rank.SMALL_TALK
 
 
-def show_gates(home: Home, now: Situation, rank: str, forced: bool) -> None:
-    if home.options.dry_run and not home.simulated and not any(name == "off" for name, _ in home.shown):
-        for name, verdict in gates.explain(now, rank, forced):
-            home.show(name, verdict)
-
-
-def hold_if_off(home: Home) -> None:
-    if not home.settings.enabled:
-        raise gates.switched_off()
+def _note_commands_ran(run: Run, at: float | None) -> None:
+    run.home.ledger.change(Intake, lambda intake: intake._replace(commands_ran_at=at))

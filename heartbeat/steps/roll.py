@@ -1,101 +1,137 @@
 """roll: find the probability, roll the dice and open the beat."""
 
 import json
-from typing import Any
 
 from heartbeat.core import clock
+from heartbeat.core.causes import Cause
+from heartbeat.core.findings import Found
 from heartbeat.core.outcome import Go, Hold
-from heartbeat.core.values import Subject
-from heartbeat.policy.gates import PRESSING, Situation
+from heartbeat.core.remarks import Remark, in_english
+from heartbeat.core.values import Rank
+from heartbeat.policy import gates
+from heartbeat.policy.gates import Situation
+from heartbeat.policy.state import Intake
+from heartbeat.steps.beat import live_beat, own_session, subject_of
 from heartbeat.steps.gate import clear_gates, gather
-from heartbeat.steps.odds import current_mode, odds
-from heartbeat.steps.upkeep import live_beat
-from heartbeat.store import beats
-from heartbeat.store.home import Home
-from heartbeat.store.logs import PROBABILITY, month_of
+from heartbeat.steps.odds import Odds, current_mode, odds
+from heartbeat.steps.run import Push, Run
+from heartbeat.store import beats, outbox
+from heartbeat.store.beats import Beat, Stage
+from heartbeat.store.logs import Log, month_of
+from heartbeat.subjects.subject import Subject
 
 
-def roll(home: Home, mode: str | None = None) -> Go:
+def roll(run: Run, mode: str | None = None) -> Go:
+    home = run.home
     given = home.settings.mode_named(mode) if mode else None
-    now, subject = clear_gates(home, gather(home, after_gate=True))
-    if not subject and now.state.words_to_read and "default" in home.settings.models:
-        from heartbeat.listen.reading import read_conversation
-
-        _check_turn(home, None)
-        read_conversation(home)
-    mode = given or current_mode(home)
-    fields: dict[str, Any] = {"mode": mode, "time_bucket": clock.bucket(home.moment)}
+    source_failure = gather(run, after_gate=True)
+    scene = run.scene()
+    subject = clear_gates(run, scene, source_failure)
+    if not subject:
+        _read_conversation(run)
+    mode = given or current_mode(home, run.tick.now)
     with home.ledger.transaction():
-        _check_turn(home, subject)
-        if subject:
-            beats.start(home.ledger, home.now, mode, home.options.force, "", subject)
-            return Go(
-                f"TRIGGERED: {subject.major} {subject.sub} needs no dice", **fields, probability=1.0, random_roll=None
-            )
-        outcome = _throw(home, now, mode, fields)
+        _check_turn(run, subject)
+        if subject and not (subject.gives_way and _small_talk_may_roll(run, scene.situation)):
+            return _open_for(run, subject, mode)
+        outcome = _throw(run, scene.situation, mode)
+        if subject and isinstance(outcome, Hold):
+            return _open_for(run, subject, mode)
     if isinstance(outcome, Hold):
         raise outcome
     return outcome
 
 
-def _skips_dice(home: Home) -> bool:
-    return home.options.force or home.previewing
+def _read_conversation(run: Run) -> None:
+    home = run.home
+    if home.ledger.state(Intake).has_unread_words and "default" in home.settings.models:
+        from heartbeat.listen.model_reading import read_conversation
+
+        _check_turn(run, None)
+        read_conversation(home, run.tick, run.journal, run.outside.call_model)
 
 
-def _check_turn(home: Home, subject: Subject | None) -> None:
-    if home.ledger.value("SELECT 1 FROM outbox"):
-        raise Hold("busy", "a message is being delivered")
-    if beat := live_beat(home):
-        pushes = _skips_dice(home) or (subject and subject.rank in PRESSING)
-        if not pushes or (beat.subject and beat.subject.rank in PRESSING):
-            raise Hold("busy", "another beat is open", beat.began + home.settings.limits.timeout)
-    slot = clock.slot_start(home.now, home.zone)
-    if not subject and not _skips_dice(home) and beats.was_rolled(home.ledger, slot):
-        raise Hold("already_rolled", "the dice were already rolled in this half hour", slot + clock.SLOT)
+def _check_turn(run: Run, subject: Subject | None) -> None:
+    skips_dice = run.push is not Push.NONE
+    if outbox.is_busy(run.home.ledger):
+        raise Hold(Cause.DELIVERING())
+    if beat := live_beat(run):
+        rank = other.rank if (other := subject_of(beat)) else Rank.SMALL_TALK
+        if not (subject and subject.rank.displaces(rank)) and (not skips_dice or rank.is_pressing):
+            raise Hold(Cause.BEAT_IS_OPEN(), beat.began + run.home.settings.limits.timeout)
+    if not subject and not skips_dice and beats.was_rolled(run.home.ledger, _slot(run)):
+        raise Hold(Cause.ALREADY_ROLLED(), _slot(run) + clock.SLOT)
 
 
-def _throw(home: Home, now: Situation, mode: str, fields: dict[str, Any]) -> Go | Hold:
-    """A miss is returned and not raised, since it must not undo the transaction that uses the slot up."""
-    chance, forced, moment = odds(home, now, mode), _skips_dice(home), home.moment
-    by_score = home.settings.timing.policy == "score"
-    thrown = None if by_score else int(home.dice("roll").random() * 10_000) / 10_000
+def _small_talk_may_roll(run: Run, situation: Situation) -> bool:
+    is_open = run.push is Push.NONE and not gates.first_hold(situation)
+    can_hear = not run.home.ledger.state(Intake).source_trouble
+    return is_open and can_hear and not beats.was_rolled(run.home.ledger, _slot(run))
+
+
+def _open_for(run: Run, subject: Subject, mode: str) -> Go:
+    beats.start(
+        run.home.ledger, _beat(run, mode)._replace(stage=Stage.CHOSEN, subject=subject.stored())
+    )
+    return Go(
+        f"TRIGGERED: {subject.major} {subject.sub} needs no dice",
+        mode=mode,
+        time_bucket=clock.bucket(run.tick.moment),
+        probability=1.0,
+        random_roll=None,
+    )
+
+
+def _throw(run: Run, situation: Situation, mode: str) -> Go | Hold:
+    """A miss is returned, not raised: it must not undo the transaction that uses the slot up."""
+    home, bucket, forced = run.home, clock.bucket(run.tick.moment), run.push is not Push.NONE
+    chance = odds(home, situation, mode)
+    thrown = None if chance.terms else int(run.tick.dice("roll").random() * 10_000) / 10_000
     triggered = forced or (thrown or 0) < chance.probability
-    fields |= {"probability": chance.probability, "random_roll": thrown}
+    line = _log_line(run, mode, chance, thrown, triggered)
+    if not forced:
+        beats.mark_rolled(home.ledger, _slot(run))
+    if triggered:
+        beats.start(home.ledger, _beat(run, mode)._replace(roll_line=line))
+    home.logs.append(Log.PROBABILITY, month_of(run.tick.moment), line)
+    account = _account(chance, thrown)
+    run.journal.show(Found.MODE(mode=mode, bucket=bucket, posture=situation.posture.name))
+    product = Found.BY_SCORE if chance.terms else Found.PRODUCT
+    run.journal.show(product(probability=chance.probability, **chance.factors))
+    run.journal.show((Found.ROLL_SKIPPED if forced else Found.ROLL)(account=account))
+    rolled = {"mode": mode, "time_bucket": bucket, "probability": chance.probability}
+    fields = rolled | {"random_roll": thrown} | chance.factors
+    if not triggered:
+        return Hold(account, None, **fields)
+    return Go(f"TRIGGERED: {mode} {bucket} {'forced' if forced else in_english(account)}", **fields)
+
+
+def _account(chance: Odds, thrown: float | None) -> Remark:
+    if chance.terms:
+        return Cause.SCORE(**chance.terms)
+    cause = Cause.LEARNED_DICE if chance.why else Cause.DICE
+    return cause(thrown=thrown, chance=chance.probability, why=chance.why)
+
+
+def _log_line(run: Run, mode: str, chance: Odds, thrown: float | None, triggered: bool) -> str:
+    moment = run.tick.moment
     entry = {
         "timestamp": moment.isoformat(" ", "seconds")[:19],
-        "weekday": clock.WEEKDAYS[home.settings.language][moment.weekday()],
-        "time_bucket": fields["time_bucket"],
+        "weekday": clock.WEEKDAYS[run.home.settings.language][moment.weekday()],
+        "time_bucket": clock.bucket(moment),
         "emotion_mode": mode,
         "probability": chance.probability,
         "random_roll": thrown,
         "triggered": triggered,
         "message_sent": False,
     }
-    line = json.dumps(entry | chance.factors | ({"forced": True} if forced else {}), ensure_ascii=False)
-    if not forced:
-        home.ledger.put("rolls", (clock.slot_start(home.now, home.zone),))
-    if triggered:
-        beats.start(home.ledger, home.now, mode, home.options.force, line, None)
-    home.logs.append(PROBABILITY, month_of(moment), line)
-    account = (
-        chance.why
-        if by_score
-        else f"rolled {thrown:g} against {chance.probability:.4g}" + (chance.why and f"; {chance.why}")
-    )
-    home.show("mode", f"{mode}, bucket {fields['time_bucket']}, posture {now.posture.name}")
-    home.show("probability", _as_product(chance.probability, chance.factors))
-    home.show("roll", account + "; the dice are skipped" * forced)
-    if not triggered:
-        return Hold("score" if by_score else "dice", account, None, **fields, **chance.factors)
-    return Go(
-        f"TRIGGERED: {mode} {fields['time_bucket']} {'forced' if forced else account}", **fields, **chance.factors
-    )
+    forced = {} if run.push is Push.NONE else {"forced": True}
+    return json.dumps(entry | chance.factors | forced, ensure_ascii=False)
 
 
-def _as_product(probability: float, factors: dict[str, Any]) -> str:
-    if "score" in factors:
-        return f"{probability:g}, by score"
-    return (
-        f"{probability:.4g} = base {factors['base']:g} × mode coefficient {factors['mode_coefficient']:g}"
-        f" × coefficient {factors['coefficient']:g} × {factors['policy']} factor {factors['policy_factor']:g}"
-    )
+def _beat(run: Run, mode: str) -> Beat:
+    return Beat(None, run.tick.now, Stage.ROLLED, mode, run.forced, session=own_session())
+
+
+def _slot(run: Run) -> int:
+    return clock.slot_start(run.tick.now, run.tick.zone)

@@ -1,25 +1,31 @@
 """topic: pick the one thing to say."""
 
-from heartbeat.agenda.small_talk import choose
+from heartbeat.compose.desk import Desk
 from heartbeat.core.outcome import Go
+from heartbeat.steps.beat import advance, beat_at, closing_on_trouble, subject_of
 from heartbeat.steps.gate import hold_if_off
-from heartbeat.steps.handover import advance, beat_at, closing_on_trouble
-from heartbeat.store.home import Home
-from heartbeat.store.situation import situation
+from heartbeat.steps.run import Run
+from heartbeat.store import beats
+from heartbeat.store.beats import Stage
+from heartbeat.subjects.kinds import with_dice
+from heartbeat.subjects.subject import Scene, Subject
 
-_INTERNAL = ("version", "uses_up", "late")
 
-
-def topic(home: Home) -> Go:
-    hold_if_off(home)
-    beat = beat_at(home, "rolled", "chosen", "composing", "composed")
-    subject = beat.subject
-    if not subject:
-        with closing_on_trouble(home, beat):
-            subject = choose(home, situation(home))
-            advance(home, beat, beat._replace(stage="chosen", subject=subject))
-        chances = {name: value for name, value in subject.facts.items() if name.endswith("probability")}
-        home.event("chose", subject.kind, f"{subject.major} / {subject.sub} ({subject.style})", **chances)
-    facts = {name: value for name, value in subject.facts.items() if name not in _INTERNAL}
+def topic(run: Run) -> Go:
+    hold_if_off(run)
+    beat, scene = beat_at(run, *Stage), run.scene()
+    with closing_on_trouble(run, beat):
+        if not (subject := subject_of(beat)):
+            subject = _choose(scene)
+            advance(run, beat, beat._replace(stage=Stage.CHOSEN, subject=subject.stored()))
+            chosen = f"{subject.major} / {subject.sub} ({subject.style})"
+            run.journal.event("chose", subject.kind, chosen, None, **subject.chances())
+        facts = subject.public_fields(Desk(*scene))
+    beats.mark_told(run.home.ledger, beat)
     names = {"major": subject.major, "sub": subject.sub, "style": subject.style}
-    return Go("\t".join(names.values()), **{"kind": subject.kind} | facts | names)
+    fields = {"kind": subject.kind, "beat": beat.id} | facts | subject.chances() | names
+    return Go("\t".join(names.values()), **fields)
+
+
+def _choose(scene: Scene) -> Subject:
+    return next(subject for kind in with_dice() for subject in kind.candidates(scene))

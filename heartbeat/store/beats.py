@@ -1,40 +1,104 @@
 """The open beat. Each change is a compare-and-set, so of two racing steps only one goes on."""
 
 import json
-from typing import Any
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
-from heartbeat.core.values import Beat, Draft, Subject
+from heartbeat.core.values import Card, Draft
 from heartbeat.store.ledger import Ledger
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+StoredSubject = dict[str, Any]
+"""A subject's fields. Only its own class, in the folder subjects, reads them."""
 
 
-def pack(value: tuple[Any, ...] | None) -> str | None:
-    return None if value is None else _ENCODER.encode(value)
+class Stage(StrEnum):
+    ROLLED = auto()
+    CHOSEN = auto()
+    COMPOSING = auto()
+    COMPOSED = auto()
+
+
+class Beat(NamedTuple):
+    """One attempt to speak, handed from step to step."""
+
+    id: int | None
+    began: float
+    stage: Stage
+    mode: str
+    forced: bool = False
+    roll_line: str = ""
+    session: int | None = None  # the process session of the chain that opened it
+    is_told: bool = False  # `topic` has told that chain what it is about
+    subject: StoredSubject | None = None
+    draft: Draft | None = None
+
+
+def pack_subject(subject: StoredSubject | None) -> str | None:
+    return None if subject is None else json.dumps(subject, ensure_ascii=False)
+
+
+def pack_draft(draft: Draft | None) -> str | None:
+    if draft is None:
+        return None
+    nested = {"card": draft.card and draft.card._asdict(), "made_with": dict(draft.made_with)}
+    return json.dumps(draft._asdict() | nested, ensure_ascii=False)
+
+
+def unpack_draft(packed: str) -> Draft:
+    fields = json.loads(packed)
+    card = fields["card"] and Card(**fields["card"])
+    return Draft(**fields | {"card": card, "uses_up": tuple(fields["uses_up"])})
 
 
 def current(ledger: Ledger) -> Beat | None:
-    row = ledger.run("SELECT * FROM beat").fetchone()
-    if not row:
+    beat: Any = next(iter(ledger.select(Beat, "beat")), None)
+    if beat is None:
         return None
-    number, began, stage, mode, forced, roll_line, subject, draft = row
-    subject, draft = subject and Subject(*json.loads(subject)), draft and Draft(*json.loads(draft))
-    return Beat(number, began, stage, mode, forced, roll_line, subject, draft)
+    unpacked: Beat = beat._replace(
+        subject=beat.subject and json.loads(beat.subject),
+        draft=beat.draft and unpack_draft(beat.draft),
+    )
+    return unpacked
 
 
-def start(ledger: Ledger, began: float, mode: str, forced: bool, roll_line: str, subject: Subject | None) -> None:
-    ledger.run("DELETE FROM beat")
-    ledger.put("beat", (None, began, "chosen" if subject else "rolled", mode, forced, roll_line, pack(subject), None))
+def start(ledger: Ledger, beat: Beat) -> None:
+    """It takes the place of any that is open."""
+    if earlier := current(ledger):
+        abandon(ledger, earlier)
+    ledger.run("DELETE FROM lost_beats WHERE session = ?", (beat.session,))
+    ledger.put("beat", beat._asdict() | {"subject": pack_subject(beat.subject)})
 
 
 def advance(ledger: Ledger, old: Beat, new: Beat) -> bool:
-    change = "UPDATE beat SET stage = ?, subject = ?, draft = ? WHERE id = ? AND stage = ?"
-    return ledger.run(change, (new.stage, pack(new.subject), pack(new.draft), old.id, old.stage)).rowcount == 1
+    query = "UPDATE beat SET stage = ?, subject = ?, draft = ? WHERE id = ? AND stage = ?"
+    values = (new.stage, pack_subject(new.subject), pack_draft(new.draft), old.id, old.stage)
+    return ledger.run(query, values).rowcount == 1
+
+
+def mark_told(ledger: Ledger, beat: Beat) -> None:
+    ledger.run("UPDATE beat SET is_told = 1 WHERE id = ?", (beat.id,))
 
 
 def close(ledger: Ledger, beat: Beat) -> bool:
-    return ledger.run("DELETE FROM beat WHERE id = ? AND stage = ?", (beat.id, beat.stage)).rowcount == 1
+    query = "DELETE FROM beat WHERE id = ? AND stage = ?"
+    return ledger.run(query, (beat.id, beat.stage)).rowcount == 1
+
+
+def abandon(ledger: Ledger, beat: Beat) -> bool:
+    """Close it behind its chain's back, and note that the chain has lost it."""
+    with ledger.transaction():
+        if beat.session is not None:
+            ledger.put("lost_beats", {"session": beat.session, "began": beat.began})
+        return close(ledger, beat)
+
+
+def has_lost_one(ledger: Ledger, session: int) -> bool:
+    return bool(ledger.value("SELECT 1 FROM lost_beats WHERE session = ?", session))
 
 
 def was_rolled(ledger: Ledger, slot: int) -> bool:
     return bool(ledger.value("SELECT 1 FROM rolls WHERE slot = ?", slot))
+
+
+def mark_rolled(ledger: Ledger, slot: int) -> None:
+    ledger.put("rolls", {"slot": slot})

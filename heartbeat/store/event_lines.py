@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from heartbeat.store.sent_lines import one_line
@@ -17,9 +18,14 @@ class Event(NamedTuple):
     facts: dict[str, str]
     sentence: str
 
+    @property
+    def at(self) -> float:
+        return datetime.fromisoformat(self.time).timestamp()
+
     def line(self) -> str:
         pairs = (f"{name}={value.replace(' ', '_')}" for name, value in self.facts.items())
-        return one_line(" ".join(filter(None, (*self[:4], *pairs, self.sentence))))
+        fields = (self.time, self.step, self.outcome, self.reason, *pairs, self.sentence)
+        return one_line(" ".join(filter(None, fields)))
 
 
 def parse(lines: Iterable[str]) -> Iterator[Event]:

@@ -5,11 +5,12 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 @contextmanager
-def folder_lock(folder: str, patience: float) -> Iterator[bool]:
-    """Yields whether the lock was had in time. It is on the folder itself, so there is no file to go stale."""
+def folder_lock(folder: Path, patience: float) -> Iterator[bool]:
+    """Yields whether the lock was had in time. It is on the folder, so no file can go stale."""
     handle = os.open(folder, os.O_RDONLY)
     try:
         give_up = time.monotonic() + patience

@@ -1,42 +1,58 @@
 """The three monthly logs."""
 
 import fcntl
+import gzip
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
 
 from heartbeat.core.files import make_folder, replace_file
+from heartbeat.store import event_lines
+from heartbeat.store.event_lines import Event
 
-SENT, PROBABILITY, EVENTS = "sent_content", "probability", "events"
 _UNSENT, _SENT = b'"message_sent": false', b'"message_sent": true '
+
+
+class Log(StrEnum):
+    SENT = "sent_content"
+    PROBABILITY = "probability"
+    EVENTS = "events"
 
 
 class Logs:
     """With `keep` false nothing is written. With no folder nothing is read either."""
 
-    def __init__(self, folder: str, keep: bool) -> None:
+    def __init__(self, folder: Path | None, keep: bool) -> None:
         self.folder = folder
         self.keep = keep
 
-    def path(self, kind: str, month: str) -> str:
-        return os.path.join(self.folder, f"heartbeat_{kind}_{month}.log")
+    def path(self, kind: Log, month: str) -> Path:
+        return (self.folder or Path()) / f"heartbeat_{kind}_{month}.log"
 
-    def read(self, kind: str, month: str) -> list[str]:
+    def read(self, kind: Log, month: str) -> list[str]:
         """The month's lines, archived or not."""
         if not self.folder:
             return []
-        path, data = self.path(kind, month), b""
-        if os.path.exists(f"{path}.gz"):
-            import gzip
-
-            with gzip.open(f"{path}.gz") as archive:
-                data = archive.read()
-        with suppress(FileNotFoundError), open(path, "rb") as file:
+        path = self.path(kind, month)
+        data = _archived(path)
+        with suppress(FileNotFoundError), path.open("rb") as file:
             data += file.read(os.fstat(file.fileno()).st_size)
-        return [line.rstrip("\r") for line in data.decode("utf-8-sig", "replace").split("\n") if line.strip()]
+        return [
+            line.rstrip("\r")
+            for line in data.decode("utf-8-sig", "replace").split("\n")
+            if line.strip()
+        ]
 
-    def append(self, kind: str, month: str, line: str) -> None:
+    def events(self, month: str, starting: str = "") -> list[Event]:
+        """`starting` is how their times begin, such as a day."""
+        lines = (line for line in self.read(Log.EVENTS, month) if line.startswith(starting))
+        return list(event_lines.parse(lines))
+
+    def append(self, kind: Log, month: str, line: str) -> None:
         if self.keep:
             with self._open(kind, month) as handle:
                 _append_line(handle, line.encode(errors="replace"))
@@ -45,7 +61,7 @@ class Logs:
         """Also proves, before anything is sent, that the sent log can be written."""
         if not self.keep:
             return 0
-        with self._open(SENT, month) as handle:
+        with self._open(Log.SENT, month) as handle:
             os.write(handle, b"")
             return os.fstat(handle).st_size
 
@@ -53,34 +69,39 @@ class Logs:
         if not self.keep:
             return
         data = line.encode(errors="replace")
-        with self._open(SENT, month) as handle:
-            *whole, torn = os.pread(handle, max(0, os.fstat(handle).st_size - offset), offset).split(b"\n")
+        with self._open(Log.SENT, month) as handle:
+            *whole, torn = os.pread(
+                handle, max(0, os.fstat(handle).st_size - offset), offset
+            ).split(b"\n")
             if torn and data.startswith(torn):
                 _write_all(handle, data[len(torn) :] + b"\n")
             elif data not in whole:
                 _append_line(handle, data)
             os.fsync(handle)
 
-    def mark_roll_sent(self, month: str, roll_line: str) -> None:
+    def mark_roll_sent(self, roll_line: str) -> None:
         if not self.keep:
             return
-        line = roll_line.encode()
-        with suppress(FileNotFoundError), open(self.path(PROBABILITY, month), "r+b") as file:
+        line, month = roll_line.encode(), json.loads(roll_line)["timestamp"][:7]
+        with suppress(FileNotFoundError), self.path(Log.PROBABILITY, month).open("r+b") as file:
             if (place := file.read(os.fstat(file.fileno()).st_size).rfind(line)) >= 0:
                 os.pwrite(file.fileno(), _SENT, place + line.rindex(_UNSENT))
 
     def archive(self, now: datetime, after_months: int) -> None:
         year, month = divmod(now.year * 12 + now.month - 1 - after_months, 12)
         oldest_kept = f"{year}-{month + 1:02}.log"
-        for name in os.listdir(self.folder) if self.keep and os.path.isdir(self.folder) else ():
-            kind, _, ending = name.removeprefix("heartbeat_").rpartition("_")
-            if kind in (SENT, PROBABILITY, EVENTS) and ending[7:] == ".log" and ending < oldest_kept:
-                _compress(os.path.join(self.folder, name))
+        if not self.keep or not self.folder or not self.folder.is_dir():
+            return
+        for path in self.folder.iterdir():
+            kind, _, ending = path.name.removeprefix("heartbeat_").rpartition("_")
+            if kind in list(Log) and ending[7:] == ".log" and ending < oldest_kept:
+                _compress(path)
 
     @contextmanager
-    def _open(self, kind: str, month: str) -> Iterator[int]:
-        make_folder(self.folder)
-        handle = os.open(self.path(kind, month), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
+    def _open(self, kind: Log, month: str) -> Iterator[int]:
+        path = self.path(kind, month)
+        make_folder(path.parent)
+        handle = os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
         try:
             fcntl.flock(handle, fcntl.LOCK_EX)
             yield handle
@@ -100,7 +121,7 @@ def months_between(first: datetime, last: datetime) -> list[str]:
 def _append_line(handle: int, data: bytes) -> None:
     size = os.fstat(handle).st_size
     torn = size and os.pread(handle, 1, size - 1) != b"\n"
-    _write_all(handle, b"\n" * torn + data + b"\n")
+    _write_all(handle, (b"\n" if torn else b"") + data + b"\n")
 
 
 def _write_all(handle: int, data: bytes) -> None:
@@ -108,15 +129,14 @@ def _write_all(handle: int, data: bytes) -> None:
         data = data[os.write(handle, data) :]
 
 
-def _compress(path: str) -> None:
-    import gzip
+def _archived(path: Path) -> bytes:
+    archive = Path(f"{path}.gz")
+    return gzip.decompress(archive.read_bytes()) if archive.exists() else b""
 
-    earlier = b""
-    with suppress(FileNotFoundError), gzip.open(f"{path}.gz") as archive:
-        earlier = archive.read()
-    with open(path, "rb") as file:
-        lines = file.read()
+
+def _compress(path: Path) -> None:
+    earlier, lines = _archived(path), path.read_bytes()
     # After a crash between these two steps the lines are in the archive already.
     if not earlier.endswith(lines):
-        replace_file(f"{path}.gz", gzip.compress(earlier + lines))
-    os.unlink(path)
+        replace_file(Path(f"{path}.gz"), gzip.compress(earlier + lines))
+    path.unlink()

@@ -1,16 +1,20 @@
-"""The memory pages. They are the memory itself, so changes go line by line and leave the user's own lines alone."""
+"""The memory pages.
 
-import os
+They are the memory itself, so changes go line by line and leave the user's own lines alone.
+"""
+
 import re
 import zlib
 from collections.abc import Callable
 from datetime import tzinfo
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from heartbeat.core.clock import iso
 from heartbeat.core.files import read_text, replace_file
-from heartbeat.core.typed import parse_time
+from heartbeat.core.outcome import UsageError
+from heartbeat.core.parsing import parse_time
 
 PAGES = ("profile", "preferences", "observations", "questions", "notes")
 MAX_BYTES = 20_000_000
@@ -32,59 +36,78 @@ class Memory(NamedTuple):
 
 
 class Pages:
-    """With `keep` false, changes last only as long as this object."""
+    """A page that cannot be read is passed over and never written, so that it stops no tick.
 
-    def __init__(self, folder: str, zone: tzinfo, keep: bool) -> None:
+    With `keep` false, changes last only as long as this object. With no folder nothing is read.
+    """
+
+    def __init__(self, folder: Path | None, zone: tzinfo, keep: bool) -> None:
         self.folder = folder
         self.zone = zone
         self.keep = keep
         self._unsaved: dict[str, list[str]] = {}
 
     def all(self) -> list[Memory]:
-        return [
-            memory for page in self._names() for line in self._lines(page) if (memory := _parse(page, line, self.zone))
-        ]
+        return [memory for page in self._names() for memory in self.on(page)]
+
+    def on(self, page: str) -> list[Memory]:
+        return list(
+            filter(None, (_parse(page, line, self.zone) for line in self._if_readable(page)))
+        )
+
+    def check(self) -> None:
+        """Raises UsageError for the first page that cannot be read."""
+        for page in self._names():
+            self._lines(page)
 
     def add(self, memory: Memory) -> None:
-        """It replaces an entry with the same text on the same page."""
+        """It replaces an entry with the same text. Raises UsageError if its page is unreadable."""
         lines = self._lines(memory.page) or [f"# {memory.page.capitalize()}", ""]
-        others = [
-            line for line in lines if not (old := _parse(memory.page, line, self.zone)) or old.text != memory.text
-        ]
+        entries = ((line, _parse(memory.page, line, self.zone)) for line in lines)
+        others = [line for line, old in entries if not old or old.text != memory.text]
         self._save(memory.page, [*others, self._format(memory)])
 
     def remove(self, unwanted: Callable[[Memory], bool]) -> list[Memory]:
         removed: list[Memory] = []
         for page in self._names():
-            entries = [(line, _parse(page, line, self.zone)) for line in self._lines(page)]
+            entries = [(line, _parse(page, line, self.zone)) for line in self._if_readable(page)]
             if gone := [memory for _, memory in entries if memory and unwanted(memory)]:
                 self._save(page, [line for line, memory in entries if memory not in gone])
                 removed += gone
         return removed
 
     def _names(self) -> list[str]:
-        files = os.listdir(self.folder) if os.path.isdir(self.folder) else []
-        found = {name[:-3] for name in files if name.endswith(".md") and name[0] != "."} | set(self._unsaved)
-        return sorted(found, key=lambda page: (PAGES.index(page) if page in PAGES else len(PAGES), page))
+        files = self.folder.iterdir() if self.folder and self.folder.is_dir() else ()
+        found = {path.stem for path in files if path.suffix == ".md" and path.name[0] != "."}
+        own = sorted((found | set(self._unsaved)) - set(PAGES))
+        return [*(page for page in PAGES if page in found or page in self._unsaved), *own]
+
+    def _if_readable(self, page: str) -> list[str]:
+        try:
+            return self._lines(page)
+        except UsageError:
+            return []  # `check` tells of it.
 
     def _lines(self, page: str) -> list[str]:
         if page in self._unsaved or not self.folder:
             return self._unsaved.get(page, [])
-        text = read_text(os.path.join(self.folder, f"{page}.md"), "", limit=MAX_BYTES, errors="surrogateescape")
+        text = read_text(self.folder / f"{page}.md", "", limit=MAX_BYTES)
         return text.removesuffix("\n").split("\n") if text else []
 
     def _save(self, page: str, lines: list[str]) -> None:
-        if self.keep:
-            replace_file(
-                os.path.join(self.folder, f"{page}.md"), "\n".join([*lines, ""]).encode(errors="surrogateescape")
-            )
+        if self.keep and self.folder:
+            replace_file(self.folder / f"{page}.md", "\n".join([*lines, ""]))
         else:
             self._unsaved[page] = lines
 
     def _format(self, memory: Memory) -> str:
         marks = [f"{memory.source}, {memory.date}"]
-        marks += [f"seen {memory.seen}"] * (memory.seen > 1) + ["private"] * memory.private
-        marks += [f"until {iso(memory.until, self.zone)}"] * bool(memory.until)
+        if memory.seen > 1:
+            marks.append(f"seen {memory.seen}")
+        if memory.private:
+            marks.append("private")
+        if memory.until:
+            marks.append(f"until {iso(memory.until, self.zone)}")
         return f"- {memory.text}{_TAIL}{'; '.join(marks)})"
 
 
@@ -93,9 +116,6 @@ def _parse(page: str, line: str, zone: tzinfo) -> Memory | None:
     line = line.strip()
     if not line or line.startswith(("#", "<!--", "---")):
         return None
-    # A page saved in another encoding keeps its bytes, and stops no tick.
-    if not line.isprintable() and re.search("[\udc80-\udcff]", line):
-        return Memory(page, f"[not UTF-8 text; save {page}.md as UTF-8]", private=True)
     line = re.sub(r"^[-*+]\s+", "", line)
     text, found, tail = line.rpartition(_TAIL)
     if not found or not tail.endswith(")"):
@@ -105,6 +125,7 @@ def _parse(page: str, line: str, zone: tzinfo) -> Memory | None:
     source, _, date = origin.partition(", ")
     try:
         until = parse_time(marks["until"], zone) if "until" in marks else None
-        return Memory(page, text, source, date, int(marks.get("seen", 1)), "private" in marks, until)
+        seen = int(marks.get("seen", 1))
     except ValueError:
         return Memory(page, line)
+    return Memory(page, text, source, date, seen, "private" in marks, until)

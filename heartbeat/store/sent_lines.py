@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from heartbeat.core.clock import bucket
-from heartbeat.core.typed import parse_time
+from heartbeat.core.parsing import parse_time
 
 # Kept as text and compiled on first use: most ticks need none of them.
 _BREAK = "\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"
@@ -23,7 +23,7 @@ class SentLine(NamedTuple):
 
 
 def one_line(text: str) -> str:
-    """Line breaks become \\n. A backslash is doubled only where it could be taken for an escape."""
+    """Line breaks become \\n. A backslash is doubled only where it could pass for an escape."""
     if text.isprintable() and "\\" not in text:
         return text
     text = re.sub(rf"\\(?=[n\\]|{_BREAK})", r"\\\\", re.sub(_CONTROL, " ", text))
@@ -58,4 +58,8 @@ def parse(line: str, zone: tzinfo) -> SentLine | None:
 
 
 def _unescape(text: str, escape: str) -> str:
-    return re.sub(escape, lambda match: "\n" if match[1] == "n" else match[1], text) if "\\" in text else text
+    return (
+        re.sub(escape, lambda match: "\n" if match[1] == "n" else match[1], text)
+        if "\\" in text
+        else text
+    )

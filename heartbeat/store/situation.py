@@ -1,64 +1,79 @@
-"""Gathering what the gates look at, from the ledger and from lines that other scripts added to the sent log."""
+"""Gathering what the gates look at, from the ledger and from other scripts' sent lines."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY
-from heartbeat.core.typed import plain
-from heartbeat.policy.gates import Situation
+from heartbeat.core.parsing import plain
+from heartbeat.core.values import Pair, Rank
+from heartbeat.policy.gates import CLEARANCE, Situation
 from heartbeat.policy.posture import HUSHED, infer_posture
-from heartbeat.store import messages, sent_lines, words
+from heartbeat.policy.state import ChannelHealth, Mood, Pause, Quiet, Risk
+from heartbeat.store import concerns, messages, sent_lines, words
 from heartbeat.store.home import Home
-from heartbeat.store.logs import SENT, months_between
+from heartbeat.store.logs import Log, months_between
+from heartbeat.store.messages import Sending
 
 
-def situation(home: Home) -> Situation:
-    ledger, now, limits = home.ledger, home.now, home.settings.limits
+def situation_at(home: Home, now: float) -> Situation:
+    ledger, limits = home.ledger, home.settings.limits
     today, tomorrow = clock.day_start(now, home.zone), clock.day_start(now, home.zone, 1)
     since = min(today, now - limits.cooldown * HUSHED.cooldown)
-    query = "SELECT at, began, rank, major, sub FROM messages WHERE at BETWEEN ? AND ?"
-    sent = ledger.run(query, (since, now + DAY)).fetchall()
-    sent += [(one.at, one.at if one.has_time else None, "", one.major, one.sub) for one in _others_lines(home, since)]
-    sent_today = [(rank, pair_key(major, sub)) for at, _, rank, major, sub in sent if today <= at < tomorrow]
-    alerts = sum(rank in ("alert", "urgent") for rank, _ in sent_today)
+    sent = messages.sendings(ledger, since, now + DAY) + _by_other_scripts(home, since, now)
+    sent_today = [one for one in sent if today <= one.at < tomorrow]
     last_heard = words.last_heard(ledger, now)
     ignored = messages.ignored_in_a_row(ledger, last_heard, now) if last_heard else 0
+    quiet, mood = ledger.state(Quiet), ledger.state(Mood)
     return Situation(
-        now=now,
+        at=now,
         settings=home.settings,
-        state=ledger.state,
-        posture=infer_posture(limits.posture, ledger.state, ignored, now),
+        posture=infer_posture(limits.posture, quiet, mood, ignored, now),
+        pause=ledger.state(Pause),
+        quiet=quiet,
+        mood=mood,
+        risk=ledger.state(Risk),
+        channel=ledger.state(ChannelHealth),
         last_heard=last_heard,
-        last_sent=max((began for _, began, *_ in sent if began), default=None),
-        sent_today=len(sent_today) - alerts,
-        alerts_today=alerts,
-        pairs_today=frozenset(pair for _, pair in sent_today),
+        last_sent=_last([one for one in sent if not one.rank.is_timely]),
+        last_timely=_last([one for one in sent if one.rank.is_timely]),
+        next_reminder=concerns.next_reminder_time(ledger, now, now + CLEARANCE),
+        ranks_today=tuple(one.rank for one in sent_today),
+        pairs_today=frozenset(pair_key(one.major, one.sub) for one in sent_today),
         ignored=ignored,
     )
 
 
 @lru_cache(1024)
-def pair_key(major: str, sub: str) -> tuple[str, str]:
+def pair_key(major: str, sub: str) -> Pair:
+    """The form in which topics are compared."""
     return plain(major), plain(sub)
 
 
-def _others_lines(home: Home, since: float) -> list[sent_lines.SentLine]:
+def _last(sent: list[Sending]) -> float | None:
+    return max((one.began for one in sent if one.began), default=None)
+
+
+def _by_other_scripts(home: Home, since: float, now: float) -> list[Sending]:
     if not home.logs.folder:
         return []
     first = clock.local(since, home.zone)
-    lines = [line for month in months_between(first, home.moment) for line in home.logs.read(SENT, month)]
+    months = months_between(first, clock.local(now, home.zone))
     # Lines in our own date spelling sort as text, which spares parsing the older ones.
     oldest = f"[{first.date()}"
-    lines = [line for line in lines if line >= oldest or not re.match(r"\[\d{4}-\d\d-\d\d \d\d:\d\d]", line)]
+    lines = [
+        line
+        for month in months
+        for line in home.logs.read(Log.SENT, month)
+        if line >= oldest or not re.match(r"\[\d{4}-\d\d-\d\d \d\d:\d\d]", line)
+    ]
     if not lines:
         return []
-    ours = Counter(head for (head,) in home.ledger.run("SELECT head FROM messages WHERE at >= ?", (since - 3 * DAY,)))
-    found = []
+    ours, found = messages.heads(home.ledger, since - 3 * DAY), []
     for line in lines:
-        if own := next((head for head, count in ours.items() if count and line.startswith(head)), None):
+        if own := next((head for head, left in ours.items() if left and line.startswith(head)), ""):
             ours[own] -= 1
-        elif (parsed := sent_lines.parse(line, home.zone)) and since <= parsed.at <= home.now + DAY:
-            found.append(parsed)
+        elif (one := sent_lines.parse(line, home.zone)) and since <= one.at <= now + DAY:
+            began = one.at if one.has_time else None
+            found.append(Sending(one.at, began, Rank.SMALL_TALK, one.major, one.sub))
     return found

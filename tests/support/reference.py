@@ -4,8 +4,8 @@ from itertools import groupby
 
 from typer.main import get_command
 
-from heartbeat.cli.app import build
-from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS
+from heartbeat.cli.app import build, commands
+from heartbeat.cli.registry import COMMON_FLAGS
 
 HEAD = """\
 # Commands
@@ -41,9 +41,9 @@ def rows(parameters):
 def reference():
     root = get_command(build())
     lines = [HEAD, *rows(one for one in root.commands["run"].params if one.opts[0] in COMMON_FLAGS)]
-    for purpose, commands in groupby(COMMANDS, lambda command: command.purpose):
+    for purpose, group in groupby(commands(), lambda command: command.purpose):
         lines += [f"## {purpose}", ""]
-        for command in commands:
+        for command in group:
             built = root
             for word in command.words:
                 built = built.commands[word]

@@ -18,6 +18,7 @@ START = datetime(2027, 3, 25, 10, 15, tzinfo=UTC)  # days before the clocks chan
 CAP, ALERT_CAP, COOLDOWN, TIMEOUT = 6, 5, timedelta(minutes=20), timedelta(minutes=10)
 REFUSE = Answer("busy", 503)
 KINDS = ("urgent", "alert", "due", "failed", "change", "suggestion")
+TIMELY = ("urgent", "alert", "due")
 _SENT_LINE = re.compile(r"\[(\d{4}-\d\d-\d\d \d\d:\d\d)\] \[\w+\] \[\d\d:[03]0\] \[([^\]]+)\] \[([^\]]+)\] (.+\.)")
 
 
@@ -171,9 +172,10 @@ class World:
 def _check_gates(message, earlier):
     assert is_active(message.at) or message.kind == "urgent", f"in quiet hours: {message}"
     today = [one for one in earlier if day(one.at) == day(message.at)]
-    alerts = sum(one.kind in ("alert", "urgent") for one in today)
     if message.kind in ("alert", "urgent"):
-        assert alerts < ALERT_CAP, f"over the alerts' cap: {message}"
+        assert sum(one.kind == message.kind for one in today) < ALERT_CAP, f"over the alerts' cap: {message}"
     elif message.kind != "due":
-        assert len(today) - alerts < CAP, f"over the cap: {message}"
-        assert not any(one.at <= message.at < one.at + COOLDOWN for one in earlier), f"in a cooldown: {message}"
+        assert sum(one.kind not in TIMELY for one in today) < CAP, f"over the cap: {message}"
+        for one in earlier:
+            gap = COOLDOWN if one.kind not in TIMELY else timedelta(minutes=0 if message.kind else 15)
+            assert not one.at <= message.at < one.at + gap, f"in a cooldown: {message}"

@@ -2,25 +2,33 @@
 
 from typing import Any
 
+from heartbeat.clients import http
 from heartbeat.core.outcome import Failure
-from heartbeat.outside import http
-from heartbeat.settings.schema import Service
-from heartbeat.store.home import Home
+from heartbeat.listen.sources import Poll
+from heartbeat.settings.services import Source
 
 MAX_BYTES = 10_000_000
 NO_CAPTION = "[media]"
 
 
-def poll(home: Home, source: Service, method: str, url: str, token: str = "", **parts: Any) -> http.Reply:
+def fetch(
+    poll: Poll, source: Source, method: str, url: str, token: str = "", **parts: Any
+) -> http.Reply:
     return http.fetch(
-        "source", method, url, home.time_left(source.timeout), MAX_BYTES, headers=http.bearer(token), **parts
+        "source",
+        method,
+        url,
+        poll.tick.time_left(source.timeout),
+        MAX_BYTES,
+        headers=http.bearer(token),
+        **parts,
     )
 
 
-def refusal(source: Service, reply: http.Reply, code: object = None, fix: str = "check its settings") -> Failure:
+def refusal(
+    source: Source, reply: http.Reply, code: object = None, fix: str = "check its settings"
+) -> Failure:
     coded = "" if code is None else f", code {str(code)[:20]}"
-    return Failure("source", f"{source.type} would not give the replies (HTTP {reply.status}{coded}); {fix}")
-
-
-def objects(found: Any) -> list[dict[str, Any]]:
-    return [one for one in found if isinstance(one, dict)] if isinstance(found, list) else []
+    return Failure(
+        "source", f"{source.type} would not give the replies (HTTP {reply.status}{coded}); {fix}"
+    )

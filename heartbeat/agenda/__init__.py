@@ -1,1 +1,0 @@
-"""What there is to say: safety, concerns, questions, news and small talk."""

@@ -1,0 +1,62 @@
+"""Every cause of a hold. The label is the hold's public reason, which several may share."""
+
+from heartbeat.core.remarks import Code
+
+
+class Cause(Code):
+    # The gates
+    OFF = "off", "it is switched off (enabled = false, or HEARTBEAT=off)"
+    PAUSED = "paused", "it was paused for a while"
+    PAUSED_FOR_GOOD = "paused", "it was paused until `heartbeat resume`"
+    LEFT_ALONE = "paused", "the user asked to be left alone"
+    AWAITS_WORDS = "paused", "the user asked to be left alone, and has not written since"
+    GOOD_NIGHT = "paused", "the user said good night"
+    QUIET = "quiet", "it is outside the active hours"
+    USER_WROTE = "idle", "the user wrote {ago} ago"
+    TURNED_AWAY = "idle", "the user has just turned away from the chat"
+    CAP = "cap", "{used} of {allowed} messages went out today"
+    ALERT_CAP = "cap", "{used} of {allowed} alerts went out today"
+    URGENT_CAP = "cap", "{used} of {allowed} urgent alerts went out today"
+    COOLDOWN = "cooldown", "last message went out {ago} ago"
+    AFTER_REMINDER = "cooldown", "a reminder or an alert went out {ago} ago"
+    BEFORE_REMINDER = "cooldown", "a reminder is about to go out"
+    RISK = "risk", "no small talk after words that suggested self-harm"
+    ABSENT = "absent", "the user has not written for {span}"
+    BACKOFF = "backoff", "the channel is resting: {trouble}"
+
+    # The roll and the beat
+    DICE = "dice", "rolled {thrown:g} against {chance:.4g}"
+    LEARNED_DICE = "dice", "rolled {thrown:g} against {chance:.4g}; {why}"
+    SCORE = (
+        "score",
+        "score {score:.2f}, trust {trust:.2f}, need {need:.2f}, openness {openness:.2f},"
+        " cost {cost:.2f}, threshold {threshold:.2f}",
+    )
+    ALREADY_ROLLED = "already_rolled", "the dice were already rolled in this half hour"
+    DELIVERING = "busy", "a message is being delivered"
+    BEAT_IS_OPEN = "busy", "another beat is open"
+    LOST_RACE = "busy", "another command took the beat over"
+    NO_BEAT = "no_beat", "no beat is open; a triggered `roll` opens one"
+    STEP_MISSING = "no_beat", "the open beat has not been through `{step}` yet"
+    BEAT_WAS_LOST = "no_beat", "this chain's beat is no longer open"
+    NOTHING_SENT = (
+        "no_beat",
+        "nothing was sent; for a message sent another way, give MAJOR SUB TEXT",
+    )
+
+    # The subject
+    DUPLICATE = "duplicate", "{major} {sub} went out today"
+    NO_SMALL_TALK = "no_small_talk", "there is no concern, news or question, and small_talk is off"
+    NO_TOPIC = "no_topic", "every topic was used today, is muted or has no weight"
+    HEADLINE_HELD = "no_topic", "the screen held the day's headline, which will not be picked again"
+    NO_OPENER = "no_opener", "every opener for this topic was used in the last week"
+    CONCERN_CHANGED = "settled", "the concern was closed or changed meanwhile"
+    SAFETY_SETTLED = "settled", "the safety message is no longer pending"
+
+    # The model
+    MODEL_CAP = "model_cap", "{used} of {allowed} model calls were made today"
+    MODEL_SILENT = "model_silent", "the model chose to say nothing"
+    DRAFT_TOO_LONG = "too_long", "the model's draft was held: {fault}"
+    DRAFT_LEAKS = "leak", "the model's draft was held: {fault}"
+    DRAFT_TACTLESS = "tactless", "the model's draft was held: {fault}"
+    FACTS_CHANGED = "unfaithful", "the model's draft did not keep to the concern's facts"

@@ -1,0 +1,76 @@
+"""Forgetting something: its memories, the reminders about it, and its copies in the ledger."""
+
+import re
+from typing import NamedTuple
+
+from heartbeat.core.outcome import UsageError
+from heartbeat.language.phrases import WORD_EDGE
+from heartbeat.language.similarity import topic_words
+from heartbeat.language.text import fold
+from heartbeat.listen.memories import ANSWER_MARK
+from heartbeat.policy.concerns import Concern, Kind
+from heartbeat.store import concerns, retention
+from heartbeat.store.home import Home
+from heartbeat.store.pages import Memory
+
+
+class Forgotten(NamedTuple):
+    memories: list[Memory]
+    reminders: list[Concern]
+
+
+def matching(home: Home, wanted: str) -> Forgotten:
+    """By a memory's id, or by words. A reminder that a command lists is that command's to drop."""
+    memories = home.pages.all()
+    found = [one for one in memories if wanted == one.id]
+    found = found or [one for one in memories if _mentions(one.text, wanted)]
+    phrases = {wanted, *map(_gist, found)}
+    reminders = [
+        one
+        for one in concerns.every_one(home.ledger)
+        if one.kind is Kind.DUE
+        and not one.source
+        and any(_mentions(f"{one.title} {one.detail}", phrase) for phrase in phrases)
+    ]
+    return Forgotten(found, reminders)
+
+
+def forget(home: Home, wanted: str) -> Forgotten:
+    """The caller scrubs the ledger afterwards, outside any transaction."""
+    if not fold(wanted):
+        raise UsageError("name a memory by its id or by some of its words")
+    with home.ledger.transaction():
+        found, reminders = matching(home, wanted)
+        if not found and not reminders:
+            fix = "`heartbeat memory list` shows them"
+            raise UsageError(f'no memory has the id or the words "{wanted}"; {fix}')
+        gists = set(map(_gist, found))  # An answer stands on two pages.
+        _blank_copies(home, wanted, gists)
+        for reminder in reminders:
+            concerns.delete(home.ledger, reminder)
+        return Forgotten(home.pages.remove(lambda one: _gist(one) in gists), reminders)
+
+
+def _gist(memory: Memory) -> str:
+    return memory.text.partition(ANSWER_MARK)[2] or memory.text
+
+
+def _mentions(text: str, phrase: str) -> bool:
+    return bool(re.search(rf"{WORD_EDGE}{re.escape(fold(phrase))}s?{WORD_EDGE}", fold(text)))
+
+
+def _blank_copies(home: Home, wanted: str, gists: set[str]) -> None:
+    """A memory may be a paraphrase, so any of the user's words that share a word with it go.
+
+    A sent text goes only if it is plainly about it, since one that is gone can be repeated.
+    """
+    telling = [topic_words(gist) for gist in gists]
+
+    def tells(text: str) -> bool:
+        shares_most = (len(words & topic_words(text)) > len(words) / 2 for words in telling)
+        return any(_mentions(text, phrase) for phrase in (wanted, *gists)) or any(shares_most)
+
+    def may_tell(text: str) -> bool:
+        return tells(text) or any(words & topic_words(text) for words in telling)
+
+    retention.blank_copies(home.ledger, may_tell, tells)

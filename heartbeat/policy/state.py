@@ -1,0 +1,165 @@
+"""The few facts that a tick needs about the past, each with its transitions.
+
+The ledger keeps one row of each, so that a tick never scans the history.
+"""
+
+from typing import NamedTuple
+
+from heartbeat.core.clock import DAY, FOREVER, HOUR, MINUTE, within
+from heartbeat.core.values import Delivery, Receipt
+
+RISK_SPAN = 2 * DAY
+SAME_BREATH = 10 * MINUTE
+IN_A_ROW = 3
+FIRST_REST, LONGEST_REST = HOUR, 12 * HOUR
+
+
+def is_latest(at: float, earlier: float | None, now: float) -> bool:
+    """Rows can arrive out of order, and a stored time may come from a wrong clock."""
+    return earlier is None or earlier <= at or earlier > now + DAY
+
+
+class Pause(NamedTuple):
+    """Set by `heartbeat pause`."""
+
+    at: float | None = None
+    until: float = 0
+
+    def stands(self, now: float) -> bool:
+        return now < self.until and (self.until == FOREVER or within(self.at, FOREVER, now))
+
+    def extended(self, at: float, until: float) -> "Pause":
+        return Pause(at, max(self.until, until))
+
+
+class Quiet(NamedTuple):
+    """Asked for in the user's own words."""
+
+    asked_at: float | None = None
+    until: float = 0
+    waits_for_words: bool = False
+    good_night_at: float | None = None
+
+    def asked(self, at: float, until: float | None) -> "Quiet":
+        """With no end named: for a day, or what already stood, and until they write again."""
+        if until is not None:
+            return self._replace(asked_at=at, until=until, waits_for_words=False)
+        standing = self.until if self.asked_at and self.asked_at <= at else 0
+        return self._replace(asked_at=at, until=max(standing, at + DAY), waits_for_words=True)
+
+    def after_other_words(self, at: float) -> "Quiet":
+        if self.asked_at and at > self.asked_at + SAME_BREATH:
+            return self._replace(waits_for_words=False)
+        return self
+
+
+class Mood(NamedTuple):
+    mode: str = ""
+    at: float | None = None
+    low_at: float | None = None
+    low_intensity: float = 0
+    attentive_at: float | None = None  # when they last seemed to want company
+    turned_away_at: float | None = None
+    objected_at: float | None = None
+    owes_retraction: bool = False
+
+    def in_mode(self, mode: str, at: float) -> "Mood":
+        return self._replace(mode=mode, at=at)
+
+    def low(self, at: float, intensity: float) -> "Mood":
+        calm = self.in_mode("calm", at)
+        return calm._replace(low_at=at, low_intensity=intensity, attentive_at=at)
+
+    def upbeat(self, at: float) -> "Mood":
+        return self.in_mode("warm", at)._replace(low_at=None)
+
+    def objected(self, at: float) -> "Mood":
+        return self._replace(objected_at=at, owes_retraction=True)
+
+    def mode_at(self, now: float) -> str:
+        return self.mode if self.mode and within(self.at, DAY, now) else "default"
+
+    def lowness(self, now: float) -> float:
+        """Their negative intensity, which lapses after a day."""
+        return self.low_intensity if within(self.low_at, DAY, now) else 0
+
+
+class Risk(NamedTuple):
+    heard_at: float | None = None
+    is_over: bool = False  # they have since said that they are fine
+    handled_at: float | None = None  # the `heard_at` that the last safety message answered
+    message_sent_at: float | None = None
+
+    def heard(self, at: float) -> "Risk":
+        return self._replace(heard_at=at, is_over=False)
+
+    def answered(self, at: float) -> "Risk":
+        return self._replace(handled_at=self.heard_at, message_sent_at=at)
+
+    def stands(self, now: float) -> bool:
+        return within(self.heard_at, RISK_SPAN, now) and not self.is_over
+
+    def needs_message(self, now: float) -> bool:
+        is_new = within(self.heard_at, DAY, now) and self.heard_at != self.handled_at
+        return is_new and not within(self.message_sent_at, DAY, now)
+
+
+class ChannelHealth(NamedTuple):
+    refusals: int = 0  # in a row, as are the unknowns
+    unknowns: int = 0
+    trouble: str = ""
+    trouble_at: float | None = None
+    rests_until: float = 0
+    fingerprint: int = 0  # of the settings that had the trouble
+    deliveries: int = 0  # in all, to tell whether it has taken a message since some other moment
+
+    @property
+    def is_troubled(self) -> bool:
+        return bool(self.refusals or self.unknowns)
+
+    def mended(self) -> "ChannelHealth":
+        return ChannelHealth(deliveries=self.deliveries)
+
+    def after(self, receipt: Receipt, at: float, fingerprint: int) -> "ChannelHealth":
+        if receipt.status is Delivery.DELIVERED:
+            return ChannelHealth(deliveries=self.deliveries + 1)
+        refusals = self.refusals + 1 if receipt.status is Delivery.REFUSED else 0
+        doublings = min(10, refusals - IN_A_ROW)
+        rest = min(LONGEST_REST, FIRST_REST * 2**doublings) if doublings >= 0 else 0
+        return self._replace(
+            refusals=refusals,
+            unknowns=self.unknowns + 1 if receipt.status is Delivery.UNKNOWN else 0,
+            trouble=receipt.detail,
+            trouble_at=at,
+            rests_until=at + min(DAY, max(rest, receipt.retry_after)),
+            fingerprint=fingerprint,
+        )
+
+
+class ModelBudget(NamedTuple):
+    day: float = 0  # its midnight
+    calls: int = 0
+
+    def used_on(self, day: float) -> int:
+        return self.calls if self.day == day else 0
+
+    def spent_one(self, day: float) -> "ModelBudget":
+        return ModelBudget(day, self.used_on(day) + 1)
+
+
+class Intake(NamedTuple):
+    """How the reading of the sources and the concern commands stands."""
+
+    has_unread_words: bool = False  # by the model
+    commands_ran_at: float | None = None  # set by `gate`, so that the `roll` after it need not
+    source_trouble: str = ""
+    concern_trouble: str = ""
+
+
+class Upkeep(NamedTuple):
+    due_at: float = 0
+    blanked_until: float = 0  # the ledger's copies of sent texts are gone up to here
+    zone: str = ""  # the one in which recurrences were last scheduled
+
+    def is_due(self, now: float, zone: str) -> bool:
+        return not now < self.due_at <= now + DAY or zone != self.zone

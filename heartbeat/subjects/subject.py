@@ -1,0 +1,124 @@
+"""What every kind of message must be able to say about itself."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from heartbeat.core.record import Record
+from heartbeat.core.tick import Tick
+from heartbeat.core.values import Draft, Message, PromptTask, Rank, Receipt, Style
+from heartbeat.policy.gates import Situation
+from heartbeat.store.beats import StoredSubject
+from heartbeat.store.home import Home
+from heartbeat.store.journal import Journal
+
+if TYPE_CHECKING:
+    from heartbeat.compose.desk import Desk
+
+
+class Scene(NamedTuple):
+    """What a kind looks at to find something to say."""
+
+    home: Home
+    tick: Tick
+    journal: Journal
+    situation: Situation
+
+
+class Subject(Record):
+    """The one thing that a message is about. A kind of message is a subclass.
+
+    Its fields are kept with the beat as JSON. The methods stand in the order of the steps that
+    call them, and a kind overrides those in which it differs from plain small talk.
+    """
+
+    kind: ClassVar[str]  # its name in the logs and in --json
+    has_topic: ClassVar[bool] = False  # its major and sub can be liked, and are learned about
+    once_a_day: ClassVar[bool] = False  # `dedup` holds it if its major and sub went out today
+    # It must get out: if the model or the screen objects, its offline wording goes as written.
+    is_owed: ClassVar[bool] = False
+
+    major: str
+    sub: str
+    style: Style = Style.SHARE
+    rank: Rank = Rank.SMALL_TALK  # which gates it passes
+
+    # gate, roll and topic
+
+    @classmethod
+    def candidates(cls, scene: Scene) -> Iterable[Self]:
+        """What it could say now, best first. The first to pass the gates is taken."""
+        return ()
+
+    @property
+    def refused_at(self) -> float:
+        """When the channel last refused it, if that should put it behind all others; else 0."""
+        return 0
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether it has been refused so often that small talk may roll before it."""
+        return False
+
+    def public_fields(self, desk: "Desk") -> dict[str, object]:
+        """For `topic --json`."""
+        return {}
+
+    def chances(self) -> dict[str, float]:
+        """The chances with which it was drawn, for the log."""
+        return {}
+
+    # compose
+
+    def prompt_task(self, desk: "Desk") -> PromptTask | None:
+        """None when code alone words it."""
+        return None
+
+    def from_model(self, desk: "Desk", text: str) -> Draft:
+        """The draft around a model's screened text. It may raise Hold."""
+        return Draft(text, by_model=text)
+
+    def offline(self, desk: "Desk") -> Draft:
+        raise TypeError(f"{type(self).__name__} has no wording of its own")
+
+    # send and record
+
+    @classmethod
+    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
+        """The subject that `record MAJOR SUB` means, if it is of this kind."""
+        return None
+
+    def is_told_by(self, home: Home, text: str) -> bool:
+        """Whether a text from another chain can only be about this."""
+        return False
+
+    def as_worded(self, home: Home, text: str) -> Self:
+        """As much of it as a text covers that a script or an agent wrote."""
+        return self
+
+    def as_it_stands(self, scene: Scene) -> Self:
+        """Asked just before the claim. Raises Hold if it is no longer to be said."""
+        return self
+
+    def on_sent(self, home: Home, message: Message, receipt: Receipt) -> None:
+        """It went out, or may have."""
+
+    def on_refused(self, scene: Scene, receipt: Receipt) -> None:
+        """The channel surely did not take it."""
+
+    # Between the steps
+
+    def stored(self) -> StoredSubject:
+        return {"type": type(self).__name__} | self.as_dict()
+
+    @classmethod
+    def from_stored(cls, stored: StoredSubject) -> Self:
+        fields = {name: value for name, value in stored.items() if name != "type"}
+        return cls(**fields).replace(style=Style(stored["style"]), rank=Rank(stored["rank"]))
+
+
+def holds_whole(text: str, title: str) -> bool:
+    """Whether the title stands in the text, and not as a piece of a longer word."""
+    words = r"\s+".join(map(re.escape, (title.rstrip(".。") or title).split()))
+    edge = "(?:(?<![a-z0-9])|(?![a-z0-9]))"
+    return bool(re.search(f"{edge}{words}{edge}", text, re.IGNORECASE))

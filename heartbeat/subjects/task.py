@@ -1,0 +1,69 @@
+"""Every other concern, one to a message. The task kinds share one message a day."""
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from heartbeat.core.causes import Cause
+from heartbeat.core.outcome import Hold
+from heartbeat.core.values import Draft, PromptTask, Rank
+from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call
+from heartbeat.subjects.promise import Promise
+from heartbeat.subjects.subject import Scene
+
+if TYPE_CHECKING:
+    from heartbeat.compose.desk import Desk
+
+
+class Task(Promise):
+    concern_kinds: ClassVar[Collection[Kind]] = set(Kind) - {Kind.ALERT, Kind.DUE}
+    others_waiting: int = 0
+
+    @classmethod
+    def rank_of(cls, concern: Concern) -> Rank:
+        return Rank.TASK if concern.kind in TASKS else Rank.CONCERN
+
+    @classmethod
+    def candidates(cls, scene: Scene) -> Iterator[Self]:
+        """A retry, and the message on the eve of a deadline, come beside the day's one."""
+        now, zone, waiting = scene.tick.now, scene.tick.zone, cls.waiting(scene)
+        day_is_spent = Rank.TASK in scene.situation.ranks_today
+        for concern in waiting:
+            if concern.kind not in TASKS:
+                yield cls.about(concern)
+                return
+            is_extra = concern.is_retry(now) or is_last_call(concern, now, zone)
+            if is_extra or not day_is_spent:
+                rank = Rank.CONCERN if is_extra and concern.said_times else Rank.TASK
+                others = sum(other.kind in TASKS for other in waiting) - 1
+                yield cls.about(concern).replace(rank=rank, others_waiting=others)
+                return
+
+    def prompt_task(self, desk: "Desk") -> PromptTask:
+        facts = desk.concerns.facts(self._concern(desk))
+        told = desk.quoted(
+            kind=facts.kind,
+            title=facts.title,
+            detail=facts.detail,
+            amount=facts.amount,
+            due=facts.due,
+        )
+        return PromptTask(desk.say("prompt.concern", data=told), facts.title, link=facts.url)
+
+    def from_model(self, desk: "Desk", text: str) -> Draft:
+        concern = self._concern(desk)
+        if not desk.concerns.keeps_the_facts(concern, text):
+            raise Hold(Cause.FACTS_CHANGED())
+        whole = desk.joined(text, desk.concerns.detail_left_out(concern, text))
+        return self._draft(desk, whole)._replace(by_model=text)
+
+    def offline(self, desk: "Desk") -> Draft:
+        return self._draft(desk, desk.concerns.in_full(self._concern(desk)))
+
+    def _concern(self, desk: "Desk") -> Concern:
+        return self.unchanged_concerns(desk.home)[0]
+
+    def _draft(self, desk: "Desk", text: str) -> Draft:
+        concern, words = self._concern(desk), desk.concerns
+        others = desk.counted("more_waiting", self.others_waiting)
+        parts = (text, words.days_waited(concern), others, words.repeat_warning([concern]))
+        return Draft(desk.joined(*parts), card=words.card(concern))
