@@ -7,12 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import HEARTBEAT, NIGHT, SETTINGS, Cost, middle, new_home, once, show, side_by_side, silent_tick
+from heartbeat.core.clock import FOREVER
+from heartbeat.core.tick import Tick
 from heartbeat.insight.personas import built_in_user
-from heartbeat.insight.simulation import Sandbox, play, tick_times
+from heartbeat.insight.simulation import EmptyHome, Nobody, play, tick_times
 from heartbeat.settings.load import load
 from heartbeat.setup.schedule import DEFAULT_SCHEDULE
-from heartbeat.store.home import Home, Options
-from heartbeat.store.logs import Logs
+from heartbeat.steps.run import Run
+from heartbeat.store.home import Home
+from heartbeat.store.journal import Journal
+from heartbeat.store.logs import Log, Logs
 
 ROUNDS = 7
 # In this order, on one copy of the home. The silent tick before them does the day's upkeep.
@@ -24,17 +28,15 @@ COMMANDS = (
 )
 
 
-class Recorded(Sandbox):
-    event = Home.event
-
-
 def ten_years(path: Path) -> Path:
     """Lived through by the real steps, with their logs, up to the last day of a month."""
-    settings, first_day = load(str(new_home(path))), date(2017, 3, 31)
+    loaded, first_day = load(new_home(path)), date(2017, 3, 31)
+    settings = loaded.settings
     user = built_in_user("responsive", settings, first_day, (date(2027, 3, 31) - first_day).days, seed=1)
-    home = Recorded(Options(home=str(path), seed=1), settings)
-    home.logs = Logs(str(path / "logs"), keep=True)
-    play(home, user, tick_times(DEFAULT_SCHEDULE, user, settings))
+    home = EmptyHome(Home(path, "", loaded), settings)
+    home.logs = Logs(path / "logs", keep=True)
+    tick = Tick(0, home.zone, FOREVER, "1", is_fixed=True)
+    play(Run(home, tick, Journal(home, "run", tick), Nobody()), user, tick_times(DEFAULT_SCHEDULE, user, settings))
     home.ledger.run("VACUUM INTO ?", (str(path / "state.db"),))
     return path
 
@@ -53,7 +55,7 @@ def one_round(original: Path, copy: Path) -> dict[str, Cost]:
 def run(folder: Path) -> None:
     homes = {"none": new_home(folder / "none"), "ten years": ten_years(folder / "old")}
     sent = sum(
-        len(Logs(str(folder / "old/logs"), False).read("sent_content", path.name[23:30]))
+        len(Logs(folder / "old/logs", False).read(Log.SENT, path.name[23:30]))
         for path in (folder / "old/logs").glob("heartbeat_sent*")
     )
     print(f"{sent:,} messages, a ledger of {(folder / 'old/state.db').stat().st_size / 1e6:.1f} MB\n")

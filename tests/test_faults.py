@@ -13,14 +13,14 @@ import pytest
 from tests.support.command import STEPS, Heartbeat
 from tests.support.faults import FullDisk, Kill, LockedLedger, Stall, TornWrite, impatient
 from tests.support.server import DRIP, DROP, HANG
-from tests.support.world import KINDS, REFUSE, START, World, is_active
+from tests.support.world import BREAK, KINDS, REFUSE, START, World, is_active
 
 SOAK = os.environ.get("HEARTBEAT_SOAK") == "1"
 HOMES, ROUNDS = (6, 5) if SOAK else (1, 1)
 # About how many of a sending command's calls change something. A fault aimed past the last one misses.
 POINTS = {"run": 50, "gate": 2, "roll": 8, "topic": 2, "dedup": 1, "compose": 12, "send": 20, "record": 6}
 POINTS["concern"] = 3
-TROUBLES = {"hangs": HANG, "drips": DRIP, "drops": DROP, "refuses": REFUSE}
+TROUBLES = {"hangs": HANG, "drips": DRIP, "drops": DROP, "refuses": REFUSE, "breaks": BREAK}
 # These can strike at the most places, so a soak gives them more turns.
 FAVOURED = ["kill -9 in run", "death in mid-write", "full disk", "locked ledger", "overlapping chains"] * 2 * SOAK
 
@@ -43,6 +43,9 @@ class Machine:
             "locked ledger": (self.lock_ledger,),
             "overlapping chains": (self.overlap,),
             "racing ticks": (self.race,),
+            "one message is refused": (self.forbid,),
+            "a 502 outage": (self.outage, BREAK),
+            "a 503 outage": (self.outage, REFUSE),
             "clock jumps ahead": (self.jump, 1),
             "clock jumps back": (self.jump, -1),
         }
@@ -67,6 +70,7 @@ class Machine:
             world.now += timedelta(minutes=dice.choice((0, 0, 1, 11, 30)))
             world.healthy_tick()
         world.check()
+        world.awaited_concerns()
         return struck
 
     def aim(self, kind, *arguments, step=None):
@@ -121,6 +125,23 @@ class Machine:
         self.world.answers = {}
         return party in self.world.reached
 
+    def forbid(self):
+        """The channel never takes one new concern, and takes everything else."""
+        adding, before = self.world.adding(self.dice.choice(KINDS)), self.world.refusals
+        self.world.forbidden.add(adding[3])
+        assert self.world.call(*adding).code == 0
+        self.tick()
+        return self.world.refusals > before
+
+    def outage(self, answer):
+        """Hours of it, with reminders falling due."""
+        struck = False
+        for _ in range(self.dice.randint(2, 4)):
+            self.world.now += timedelta(minutes=self.dice.choice((30, 90)))
+            assert self.world.call(*self.world.adding("due")).code == 0
+            struck |= self.misbehave("channel", answer)
+        return struck
+
     def overlap(self):
         """One command stands still in mid-work while a whole other tick runs."""
         step, fault = self.aim(Stall)
@@ -154,15 +175,15 @@ class Machine:
         return True
 
     def settle(self):
-        """On calm days after all that, each concern is said or has expired, and small talk goes on."""
+        """On calm days after all that, each concern has arrived or is shown as missed, and small talk goes on."""
         world = self.world
         world.now = max(world.ticked_at).replace(hour=10)
-        for _ in range(len(world.concerns) + 1):
+        for _ in range(3 * len(world.concerns) + 1):
             world.now += timedelta(days=2)
-            assert world.healthy_tick().code == 0
-            if not world.unaccounted_concerns():
+            assert world.healthy_tick().code in (0, 3)
+            if not world.awaited_concerns():
                 break
-        assert not world.unaccounted_concerns()
+        assert not world.awaited_concerns()
         world.check()
 
 
@@ -198,7 +219,7 @@ def test_a_sending_tick_may_be_killed_at_any_point(tmp_path, serve, kind):
         world.now += timedelta(minutes=12)  # a new slot, past the beat's timeout and within the cooldown
         world.healthy_tick()
         world.check()
-        assert not world.unaccounted_concerns()
+        assert not world.awaited_concerns()
         fates.add((delivered, len(world.received) - before[0], len(world.sent_lines()) - before[1]))
     print(f"\nkilled at each of {point - 1} points")
     assert ran.code == 0

@@ -3,12 +3,14 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import count
 
 import pytest
 
 from heartbeat.store.migrations import MIGRATIONS
 from tests.support.command import PROJECT
-from tests.support.content import march
+from tests.support.content import NO_DICE, march
+from tests.support.faults import DieAtStatement
 
 RELEASED = [1]
 
@@ -35,3 +37,45 @@ def test_a_ledger_from_a_later_release_is_refused_and_left_alone(hb):
     before = (hb.home / "state.db").read_bytes()
     assert "newer heartbeat" in hb("run", code=3).err
     assert (hb.home / "state.db").read_bytes() == before
+
+
+def lived_in(hb, webhook, name):
+    """A home of release 1.0.0, which had closed the reminder "paypal" as blocked."""
+    shutil.copytree(PROJECT / f"tests/ledgers/format-1-{name}", hb.home)
+    hb.configure(NO_DICE + webhook.settings)
+
+
+def test_a_beat_that_was_open_at_the_upgrade_is_sent(hb, webhook):
+    lived_in(hb, webhook, "open-beat")
+    assert hb.chain(["send", "record"], now=march(8, "21:46")).code == 0
+    (text,) = webhook.texts()
+    assert "The gas bill" in text
+    assert "¥44.00" in text
+    assert "I keep bees" in hb("memory", "list", code=0).out
+
+
+def test_a_send_that_was_cut_off_before_the_upgrade_is_logged_once_and_not_repeated(hb, webhook):
+    lived_in(hb, webhook, "unfinished-send")
+    for time in ("17:45", "18:15", "20:15"):
+        hb("run", now=march(8, time))
+    assert sum("The disk is full" in line for line in hb.log("sent_content")) == 1
+    assert ["PayPal" in text for text in webhook.texts()] == [True, False]
+    assert "The gas bill" in webhook.texts()[1]
+    assert "Water the plants" in hb("run", now=march(9, "11:15"), code=0).out
+
+
+def test_a_migration_that_is_killed_leaves_format_1_whole(hb, webhook):
+    lived_in(hb, webhook, "unfinished-send")
+
+    def contents():
+        with closing(sqlite3.connect(hb.home / "state.db")) as ledger:
+            return ledger.execute("PRAGMA user_version").fetchone()[0], list(ledger.iterdump())
+
+    before = contents()
+    for kills in count():
+        hb("pause", "1m", prepare=DieAtStatement(1 + 9 * kills))
+        if contents()[0] != 1:
+            break
+        assert contents() == before
+    assert kills > 5
+    assert hb("run", now=march(8, "17:45"), code=0)

@@ -15,7 +15,7 @@ from heartbeat.language.similarity import keeps_words, numbers_in
 from heartbeat.policy.concerns import Concern, Kind, latest_occurrence
 from heartbeat.store.home import Home
 
-_SENTENCE_END = r"[。！？]|[.!?](?=\s|$)"
+_SENTENCE_END = r"[。！](?=.)|(?<= [a-z]{3})[.!] (?=[A-Z])|(?<=[a-z]{4})[.!] (?=[A-Z])"  # not "Dr."
 
 
 class Facts(NamedTuple):
@@ -59,8 +59,11 @@ class ConcernWording:
         return self._sentences(lead, self.facts(concern).detail)
 
     def in_one_sentence(self, concern: Concern) -> str:
-        clauses = (clause.strip() for clause in re.split(_SENTENCE_END, self.in_full(concern)))
-        return self._sentences(self._say("list_separator").join(filter(None, clauses)))
+        lead = self._say(f"concern.{concern.kind}", title=self._title(concern))
+        if detail := self.facts(concern).detail:
+            clauses = (lead.rstrip(".。!！"), *re.split(_SENTENCE_END, detail))
+            lead = self._say("list_separator").join(clauses)
+        return self._sentences(lead)
 
     def as_a_line(self, concern: Concern) -> str:
         """For a message that holds several."""

@@ -76,9 +76,7 @@ def _about_the_user(home: Home, tick: Tick, situation: Situation, about: str) ->
 def _memories(home: Home, now: float, about: str) -> list[str]:
     """Those closest to the subject, then the newest, for as long as they fit."""
     live = [
-        one
-        for one in home.pages.all()
-        if not one.private and one.page != "questions" and (one.until or clock.FOREVER) > now
+        one for one in home.pages.all() if one.may_be_raised and (one.until or clock.FOREVER) > now
     ]
     wanted, chosen = topic_words(about), list[str]()
     live.sort(
@@ -86,7 +84,7 @@ def _memories(home: Home, now: float, about: str) -> list[str]:
         reverse=True,
     )
     for memory in live:
-        mark = _line(home, "inferred") if memory.source == "inferred" else ""
+        mark = _line(home, "inferred") if memory.is_a_guess else ""
         text = mark + shorten(memory.text, 40)
         if estimate_tokens(" ".join([*chosen, text])) > MEMORY_TOKENS:
             break

@@ -87,6 +87,8 @@ def _check_together(concern: Concern) -> None:
         raise ValueError("amount: needs a currency, such as CNY or USD")
     if concern.kind is Kind.DUE and concern.due is None and not concern.every:
         raise ValueError("due: a reminder needs a time (due) or a recurrence (every)")
+    if concern.kind is Kind.DUE and concern.expires and concern.expires <= (concern.due or 0):
+        raise ValueError("expires: is not after its due time, so it could never be said")
     if concern.every and concern.kind is not Kind.DUE:
         raise ValueError("every: only a concern of kind due recurs")
     if concern.urgent and concern.kind is not Kind.ALERT:

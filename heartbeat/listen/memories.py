@@ -12,7 +12,7 @@ from heartbeat.policy import retention
 from heartbeat.policy.questions import Question
 from heartbeat.settings.schema import Page
 from heartbeat.store.home import Home
-from heartbeat.store.pages import Memory
+from heartbeat.store.pages import INFERRED, Memory
 from heartbeat.store.retention import tidy_by
 
 LONGEST = 500
@@ -20,7 +20,7 @@ ANSWER_MARK = " → "
 
 
 class Proposal(NamedTuple):
-    """A model's."""
+    """Something that a model thinks worth remembering."""
 
     text: str
     kind: str  # in its own words: "trait", "work", or anything else for a passing remark
@@ -35,9 +35,7 @@ def remember(
     memory = _memory(home, page, text, source, at, private)
     with home.ledger.transaction():
         home.pages.add(memory)
-        home.pages.remove(
-            lambda old: old.source == "inferred" and is_near_copy(old.text, memory.text)
-        )
+        home.pages.remove(lambda old: old.is_a_guess and is_near_copy(old.text, memory.text))
     return memory
 
 
@@ -53,7 +51,7 @@ def infer(home: Home, proposal: Proposal, at: float, now: float) -> None:
     is_trait = proposal.kind == "trait" and not Personal.WORKING.find(fold(proposal.text))
     is_passing = proposal.kind not in ("trait", "work")
     page = Page.OBSERVATIONS if is_trait else "notes"
-    new = _memory(home, page, proposal.text, "inferred", at, private=is_passing)
+    new = _memory(home, page, proposal.text, INFERRED, at, private=is_passing)
     old = next((one for one in home.pages.all() if is_near_copy(one.text, new.text)), None)
     if old and old.until is None:
         return

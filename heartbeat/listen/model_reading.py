@@ -73,7 +73,7 @@ def _may_ask(turn: Turn) -> bool:
 
 
 def _instructions(home: Home, tick: Tick) -> str:
-    guesses = [one for one in home.pages.all() if one.source == "inferred" and not one.private]
+    guesses = [one for one in home.pages.all() if one.is_a_guess and one.may_be_raised]
     known = (
         [] if home.settings.channel.is_group else [shorten(one.text, 15) for one in guesses[-5:]]
     )

@@ -84,7 +84,7 @@ def priority(concern: Concern) -> tuple[float, bool, bool, int, float, float]:
     may_wait = concern.kind is not Kind.ALERT and concern.kind is not Kind.DUE
     is_first_telling = concern.kind in BEFORE_REPEATS and not concern.said_times
     return (
-        concern.tries.place,
+        concern.tries.refusal_order,
         not concern.urgent,
         may_wait and not is_first_telling,
         _PLACES[concern.kind],
@@ -100,15 +100,25 @@ def merge(
     if old and not _is_news(old, new, now, has_own_key):
         progress = Concern._fields[Concern._fields.index("state") :]
         merged = new._replace(**{name: getattr(old, name) for name in progress})
+        if _facts(merged) != _facts(old):
+            merged = merged._replace(revision=old.revision + 1)
+        if old.urgent and old.next_at:  # It was promised as urgent, and is still to be said.
+            merged = merged._replace(urgent=True)
         return merged._replace(ends_at=_end(merged)) if old.state is State.OPEN else merged
     fresh = new._replace(added_at=now, revision=old.revision + 1 if old else 0)
     return fresh._replace(next_at=_first_time(fresh, zone), ends_at=_end(fresh))
+
+
+def _facts(concern: Concern) -> tuple[object, ...]:
+    return concern.title, concern.detail, concern.amount, concern.currency, concern.url
 
 
 def _is_news(old: Concern, new: Concern, now: float, has_own_key: bool) -> bool:
     if (old.kind, old.due, old.every) != (new.kind, new.due, new.every):
         return True
     if old.state is State.GONE or (new.urgent and not old.urgent):
+        return True
+    if old.state is State.EXPIRED and (new.expires or 0) > max(now, old.expires or 0):
         return True
     if new.source:  # A command lists its concerns on every tick, the closed ones too.
         return False
@@ -190,11 +200,16 @@ def set_aside(concern: Concern, now: float, zone: tzinfo) -> Concern:
 
 def closed(concern: Concern, state: State, now: float) -> Concern:
     tries = Tries()
-    if state is State.EXPIRED and not concern.said_times:
+    is_unsaid = not concern.said_times or (concern.every and _was_due_before_its_end(concern))
+    if state is State.EXPIRED and is_unsaid:
         tries = Tries(miss=Miss.EXPIRED, missed_at=now)
     elif state is State.EXPIRED:
         tries = concern.tries._replace(retry_at=None)
     return concern._replace(state=state, next_at=None, ends_at=now, tries=tries)
+
+
+def _was_due_before_its_end(series: Concern) -> bool:
+    return bool(series.next_at and series.ends_at and series.next_at < series.ends_at)
 
 
 def _next_time(concern: Concern, said_at: float, zone: tzinfo) -> float | None:

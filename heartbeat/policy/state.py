@@ -89,12 +89,13 @@ class Risk(NamedTuple):
     is_over: bool = False  # they have since said that they are fine
     handled_at: float | None = None  # the `heard_at` that the last safety message answered
     message_sent_at: float | None = None
+    refused_at: float = 0  # when the channel refused the safety message itself
 
     def heard(self, at: float) -> "Risk":
-        return self._replace(heard_at=at, is_over=False)
+        return self._replace(heard_at=at, is_over=False, refused_at=0)
 
     def answered(self, at: float) -> "Risk":
-        return self._replace(handled_at=self.heard_at, message_sent_at=at)
+        return self._replace(handled_at=self.heard_at, message_sent_at=at, refused_at=0)
 
     def stands(self, now: float) -> bool:
         return within(self.heard_at, RISK_SPAN, now) and not self.is_over

@@ -37,7 +37,7 @@ class Tries(NamedTuple):
         return self.deliveries_seen is not None
 
     @property
-    def place(self) -> float:
+    def refusal_order(self) -> float:
         """A sort key by which the refused ones take turns, behind all others."""
         return (self.refused_at or 0) if self.was_singled_out or self.refusals >= IN_A_ROW else 0
 

@@ -28,7 +28,7 @@ def attempt(options: Options, name: str, work: Work, parent: Document | None = N
 
 
 def look(options: Options, name: str, work: Work) -> Result:
-    """For commands that only read. They get a read-only ledger, and make no home."""
+    """For commands that only read. After the upkeep their ledger is read-only. No home is made."""
 
     def read_only(run: Run) -> Go:
         run.home.ledger.make_read_only()

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold, UsageError
 from heartbeat.core.parsing import printable
+from heartbeat.steps.odds import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store import beats
 from heartbeat.store.beats import Beat, Stage
@@ -16,6 +17,7 @@ from heartbeat.subjects.kinds import restored
 from heartbeat.subjects.subject import Subject
 
 LONGEST_NAME = 200
+_BUSY = (Cause.DELIVERING, Cause.BEAT_IS_OPEN, Cause.LOST_RACE)
 _MISSING_STEP = {Stage.ROLLED: "topic", Stage.CHOSEN: "compose", Stage.COMPOSING: "compose"}
 
 
@@ -45,6 +47,10 @@ def is_a_later_one(run: Run, beat: Beat) -> bool:
 
 def subject_of(beat: Beat | None) -> Subject | None:
     return restored(beat.subject) if beat and beat.subject else None
+
+
+def mode_of(run: Run, beat: Beat | None) -> str:
+    return beat.mode if beat else current_mode(run.home, run.tick.now)
 
 
 def beat_at(run: Run, *stages: Stage) -> Beat:
@@ -85,7 +91,7 @@ def closing_on_trouble(run: Run, beat: Beat | None) -> Iterator[None]:
     try:
         yield
     except BaseException as trouble:
-        is_busy = isinstance(trouble, Hold) and trouble.reason == Cause.LOST_RACE.label
+        is_busy = isinstance(trouble, Hold) and trouble.why.code in _BUSY
         if beat and not is_busy:
             with suppress(sqlite3.Error):
                 beats.close(run.home.ledger, beat)

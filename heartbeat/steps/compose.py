@@ -64,11 +64,11 @@ def _by_model(run: Run, desk: Desk, subject: Subject, mode: str) -> Draft | None
     if not (task := subject.prompt_task(desk)):
         return None
     try:
-        if not (text := ask_for_wording(desk, models, task, mode, may_repeat=subject.is_owed)):
+        if not (text := ask_for_wording(desk, models, task, mode, may_repeat=subject.must_be_sent)):
             return None
         draft = subject.from_model(desk, text)
     except (Hold, Failure, UsageError) as trouble:
-        if not subject.is_owed:
+        if not subject.must_be_sent:
             raise
         cause = Failure("prompt", str(trouble)) if isinstance(trouble, UsageError) else trouble
         run.journal.set_back(cause, "wording it offline")

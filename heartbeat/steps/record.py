@@ -8,8 +8,7 @@ from heartbeat.language.credentials import mask_credentials
 from heartbeat.language.screen import MAX_BYTES
 from heartbeat.language.text import without_surrogates
 from heartbeat.steps import delivery
-from heartbeat.steps.beat import beat_for, subject_of
-from heartbeat.steps.odds import current_mode
+from heartbeat.steps.beat import beat_for, mode_of, subject_of
 from heartbeat.steps.run import Run
 from heartbeat.store import beats, messages
 from heartbeat.store.situation import pair_key
@@ -54,7 +53,7 @@ def _record_other(run: Run, major: str, sub: str, text: str, mode: str | None) -
         if beat:
             beats.close(home.ledger, beat)
         subject = (subject or _named(run, major, sub)).as_worded(home, text)
-        mode = mode or (beat.mode if beat else current_mode(home, run.tick.now))
+        mode = mode or mode_of(run, beat)
         entry = delivery.claim(run, subject, Draft(mask_credentials(text)), mode, beat)
         delivery.settle(run, entry, Receipt(Delivery.DELIVERED))
     run.journal.event("receipt", "recorded", "it was sent some other way", id=entry.id)

@@ -17,12 +17,12 @@ from heartbeat.steps.beat import (
     closing_on_trouble,
     is_a_later_one,
     live_beat,
+    mode_of,
     own_session,
     subject_of,
 )
 from heartbeat.steps.dedup import check_repeat
 from heartbeat.steps.gate import check_hearing
-from heartbeat.steps.odds import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store import beats, outbox
 from heartbeat.store.beats import Beat, Stage
@@ -52,7 +52,11 @@ def send(run: Run, text: str | None = None, beat_id: int | None = None) -> Go:
             receipt = run.outside.deliver(
                 home, run.tick, Letter(entry.id, draft.text, draft.card, audio)
             )
-            if subject.is_owed and receipt.status is Delivery.REFUSED and not receipt.is_outage:
+            if (
+                subject.must_be_sent
+                and receipt.status is Delivery.REFUSED
+                and not receipt.is_outage
+            ):
                 entry, receipt = _try_without_links(run, subject, entry, beat) or (entry, receipt)
             failure = _take_receipt(run, subject, entry, receipt)
             if failure or text is not None:  # No `record` follows these.
@@ -89,8 +93,8 @@ def _screened(run: Run, subject: Subject, draft: Draft | None, own_text: str) ->
     screen = Screen(home, run.journal, run.scene().situation)
     try:
         if draft and draft.by_model:
-            screen.reply(draft.by_model, may_repeat=subject.is_owed)
-        if not subject.is_owed:
+            screen.reply(draft.by_model, may_repeat=subject.must_be_sent)
+        if not subject.must_be_sent:
             draft = draft or Draft(own_text)
             return draft._replace(text=screen.supplied(draft.text))
         draft = draft or Draft(screen_for_silence(own_text, home.settings.screen.ack_max_chars))
@@ -106,7 +110,7 @@ def _claim(run: Run, subject: Subject, draft: Draft, beat: Beat | None) -> Outbo
         if beat and not beats.close(run.home.ledger, beat):
             raise Hold(Cause.LOST_RACE())
         _check_gates(run, subject, run.forced or bool(beat and beat.forced))
-        return delivery.claim(run, subject, draft, _mode(run, beat), beat)
+        return delivery.claim(run, subject, draft, mode_of(run, beat), beat)
 
 
 def _check_gates(run: Run, subject: Subject, forced: bool) -> None:
@@ -126,7 +130,7 @@ def _try_without_links(
         return None
     with run.home.ledger.transaction():
         outbox.withdraw(run.home.ledger, refused)
-        entry = delivery.claim(run, subject, draft, _mode(run, beat), beat)
+        entry = delivery.claim(run, subject, draft, mode_of(run, beat), beat)
     run.journal.event("note", "refused", "trying it without its link", id=refused.id)
     return entry, run.outside.deliver(run.home, run.tick, Letter(entry.id, draft.text, draft.card))
 
@@ -156,10 +160,6 @@ def _take_receipt(
         silence = f"{channel.type} has not confirmed the last {unknowns} messages"
         return Failure("unknown", f"{silence}: {receipt.detail}")
     return None
-
-
-def _mode(run: Run, beat: Beat | None) -> str:
-    return beat.mode if beat else current_mode(run.home, run.tick.now)
 
 
 def _result(run: Run, subject: Subject, entry: OutboxEntry, receipt: Receipt) -> Go:

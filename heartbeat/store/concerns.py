@@ -33,8 +33,9 @@ def newest_titles(ledger: Ledger, most: int) -> list[str]:
 
 def waiting(ledger: Ledger, now: float, kinds: Iterable[Kind] = Kind) -> list[Concern]:
     """Those whose time has come, or whose unconfirmed message is to be tried again."""
-    rest = f"""WHERE next_at <= :now AND {_LIVE}
-               UNION {_SELECT} WHERE retry_at <= :now AND {_LIVE} AND {_UNANSWERED}"""
+    rest = f"""WHERE rowid IN (SELECT rowid FROM concerns WHERE next_at <= :now UNION
+                               SELECT rowid FROM concerns WHERE retry_at <= :now AND {_UNANSWERED})
+               AND {_LIVE} ORDER BY rowid"""
     return _select(ledger, rest, now=now, kinds=f" {' '.join(kinds)} ")
 
 

@@ -45,7 +45,7 @@ class Journal:
         self.event("hold", hold.reason, in_english(hold.why), hold.until)
 
     def set_back(self, trouble: Hold | Failure, then: str = "") -> None:
-        """Something that the work goes on after. `then` says how."""
+        """Log a hold or a failure that does not end the work. `then` says what is done next."""
         if isinstance(trouble, Hold):
             outcome, sentence = "note", in_english(trouble.why)
         else:

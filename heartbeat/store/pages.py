@@ -17,6 +17,7 @@ from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import parse_time
 
 PAGES = ("profile", "preferences", "observations", "questions", "notes")
+INFERRED = "inferred"
 MAX_BYTES = 20_000_000
 _TAIL = " (source: "
 
@@ -29,6 +30,15 @@ class Memory(NamedTuple):
     seen: int = 1
     private: bool = False  # never raised unprompted
     until: float | None = None
+
+    @property
+    def may_be_raised(self) -> bool:
+        """Whether it may shape a message. The questions' page only repeats the other pages."""
+        return not self.private and self.page != "questions"
+
+    @property
+    def is_a_guess(self) -> bool:
+        return self.source == INFERRED
 
     @property
     def id(self) -> str:
@@ -63,8 +73,10 @@ class Pages:
     def add(self, memory: Memory) -> None:
         """It replaces an entry with the same text. Raises UsageError if its page is unreadable."""
         lines = self._lines(memory.page) or [f"# {memory.page.capitalize()}", ""]
-        entries = ((line, _parse(memory.page, line, self.zone)) for line in lines)
+        entries = [(line, _parse(memory.page, line, self.zone)) for line in lines]
         others = [line for line, old in entries if not old or old.text != memory.text]
+        if any(old and old.text == memory.text and old.private for _, old in entries):
+            memory = memory._replace(private=True)
         self._save(memory.page, [*others, self._format(memory)])
 
     def remove(self, unwanted: Callable[[Memory], bool]) -> list[Memory]:
@@ -127,5 +139,5 @@ def _parse(page: str, line: str, zone: tzinfo) -> Memory | None:
         until = parse_time(marks["until"], zone) if "until" in marks else None
         seen = int(marks.get("seen", 1))
     except ValueError:
-        return Memory(page, line)
+        return Memory(page, line, private="private" in marks)
     return Memory(page, text, source, date, seen, "private" in marks, until)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from heartbeat.store.beats import StoredSubject
 from heartbeat.subjects.alert import Alert
+from heartbeat.subjects.own_text import OwnText
 from heartbeat.subjects.reminders import Reminders
 from heartbeat.subjects.safety import Safety
 from heartbeat.subjects.subject import Subject
@@ -15,9 +16,9 @@ WITHOUT_DICE: tuple[type[Subject], ...] = (Safety, Alert, Reminders, Task)
 
 def with_dice() -> tuple[type[Subject], ...]:
     """The rest of the list, which is loaded only once a roll has triggered."""
-    from heartbeat.subjects import news, own_text, question, topic
+    from heartbeat.subjects import news, question, topic
 
-    return (question.Question, news.News, topic.Topic, own_text.OwnText)
+    return (question.Question, news.News, topic.Topic)
 
 
 def kinds() -> Iterator[type[Subject]]:
@@ -26,4 +27,5 @@ def kinds() -> Iterator[type[Subject]]:
 
 
 def restored(stored: StoredSubject) -> Subject:
-    return next(kind for kind in kinds() if kind.__name__ == stored["type"]).from_stored(stored)
+    named = (kind for kind in kinds() if kind.__name__ == stored["type"])
+    return next(named, OwnText).from_stored(stored)

@@ -117,7 +117,7 @@ def _cared_about(home: Home) -> frozenset[str]:
     """In a group, the pick must not give away what is remembered."""
     texts = concerns.newest_titles(home.ledger, 100)
     if not home.settings.channel.is_group:
-        memories = [one for one in home.pages.all() if not one.private and one.page != "questions"]
+        memories = [one for one in home.pages.all() if one.may_be_raised]
         texts += [memory.text for memory in memories[-300:]]
     return topic_words("\n".join(texts))
 

@@ -1,4 +1,4 @@
-"""A text given to `send` that stands for no open beat. It passes no gate."""
+"""A text given to `send` that stands for no open beat. It is exempt from no gate."""
 
 from typing import ClassVar
 

@@ -18,12 +18,11 @@ if TYPE_CHECKING:
 
 class Promise(Subject):
     kind: ClassVar[str] = "concern"
-    is_owed: ClassVar[bool] = True
+    must_be_sent: ClassVar[bool] = True
     concern_kinds: ClassVar[Collection[Kind]]
 
     major: str = "concern"
     revisions: dict[str, int]  # by key, of each concern in the message; the first is the sub
-    last_refusal: float = 0
     refusals: int = 0
 
     @classmethod
@@ -36,7 +35,7 @@ class Promise(Subject):
             sub=lead.key,
             rank=cls.rank_of(lead),
             revisions={concern.key: concern.revision for concern in (lead, *others)},
-            last_refusal=lead.tries.place,
+            refused_at=lead.tries.refusal_order,
             refusals=lead.tries.refusals if lead.tries.was_singled_out else 0,
         )
 
@@ -44,10 +43,6 @@ class Promise(Subject):
     def waiting(cls, scene: Scene) -> list[Concern]:
         found = concerns.waiting(scene.home.ledger, scene.tick.now, cls.concern_kinds)
         return sorted(found, key=priority)
-
-    @property
-    def refused_at(self) -> float:
-        return self.last_refusal
 
     @property
     def gives_way(self) -> bool:
@@ -80,7 +75,11 @@ class Promise(Subject):
         concern = concerns.find(scene.home.ledger, sub) if major == cls.major else None
         if not concern or concern.kind not in cls.concern_kinds:
             return None
-        return next((one for one in cls.candidates(scene) if one.sub == sub), cls.about(concern))
+        if chosen := next((one for one in cls.candidates(scene) if one.sub == sub), None):
+            return chosen
+        # Speaking of a reminder before its time does not stand for it.
+        is_early = concern.kind is Kind.DUE and (concern.next_at or 0) > scene.tick.now
+        return cls.about(concern).replace(revisions={}) if is_early else cls.about(concern)
 
     def is_told_by(self, home: Home, text: str) -> bool:
         lead = concerns.find(home.ledger, self.sub)

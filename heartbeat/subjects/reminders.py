@@ -11,7 +11,9 @@ from heartbeat.subjects.subject import Scene
 if TYPE_CHECKING:
     from heartbeat.compose.desk import Desk
 
-MOST_CHARACTERS = 12_000  # of their own text; any beyond that go on the next tick
+# One piece on every channel, so that all of a message arrives or none. The rest go a tick later.
+MOST_BYTES = 1900
+BYTES_FOR_WORDING = 50  # for each: its bullet, and the time at which it was due
 
 
 class Reminders(Promise):
@@ -48,8 +50,8 @@ class Reminders(Promise):
 
 def _as_many_as_fit(reminders: list[Concern]) -> Iterator[Concern]:
     size = 0
-    for reminder in reminders:
-        size += len(reminder.title + reminder.detail + reminder.url)
-        if size > MOST_CHARACTERS:
+    for place, reminder in enumerate(reminders):
+        size += len(f"{reminder.title}{reminder.detail}{reminder.url}".encode()) + BYTES_FOR_WORDING
+        if place and size > MOST_BYTES:
             return
         yield reminder

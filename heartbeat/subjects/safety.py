@@ -19,7 +19,7 @@ FRESH = 2 * HOUR
 
 class Safety(Subject):
     kind: ClassVar[str] = "safety"
-    is_owed: ClassVar[bool] = True
+    must_be_sent: ClassVar[bool] = True
     major: str = "safety"
     sub: str = "check-in"
 
@@ -27,7 +27,8 @@ class Safety(Subject):
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         risk, now = scene.situation.risk, scene.tick.now
         if risk.needs_message(now):
-            yield cls(rank=Rank.SAFETY if within(risk.heard_at, FRESH, now) else Rank.LATE_SAFETY)
+            rank = Rank.SAFETY if within(risk.heard_at, FRESH, now) else Rank.LATE_SAFETY
+            yield cls(rank=rank, refused_at=risk.refused_at)
 
     def public_fields(self, desk: "Desk") -> dict[str, object]:
         return {"draft": self.offline(desk).text}
@@ -47,3 +48,8 @@ class Safety(Subject):
 
     def on_sent(self, home: Home, message: Message, receipt: Receipt) -> None:
         home.ledger.change(Risk, lambda risk: risk.answered(message.at))
+
+    def on_refused(self, scene: Scene, receipt: Receipt) -> None:
+        """A platform may filter its words. It is still tried, but holds no reminder back."""
+        if not receipt.is_outage:
+            scene.home.ledger.change(Risk, lambda risk: risk._replace(refused_at=scene.tick.now))

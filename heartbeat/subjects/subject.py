@@ -28,20 +28,22 @@ class Scene(NamedTuple):
 class Subject(Record):
     """The one thing that a message is about. A kind of message is a subclass.
 
-    Its fields are kept with the beat as JSON. The methods stand in the order of the steps that
-    call them, and a kind overrides those in which it differs from plain small talk.
+    Its fields are kept with the beat as JSON, under the class's name, so renaming either needs a
+    migration. The methods stand in the order of the steps that call them, and a kind overrides
+    those in which it differs from plain small talk.
     """
 
     kind: ClassVar[str]  # its name in the logs and in --json
     has_topic: ClassVar[bool] = False  # its major and sub can be liked, and are learned about
     once_a_day: ClassVar[bool] = False  # `dedup` holds it if its major and sub went out today
     # It must get out: if the model or the screen objects, its offline wording goes as written.
-    is_owed: ClassVar[bool] = False
+    must_be_sent: ClassVar[bool] = False
 
     major: str
     sub: str
     style: Style = Style.SHARE
     rank: Rank = Rank.SMALL_TALK  # which gates it passes
+    refused_at: float = 0  # the channel's last refusal of it, if that puts it behind all others
 
     # gate, roll and topic
 
@@ -49,11 +51,6 @@ class Subject(Record):
     def candidates(cls, scene: Scene) -> Iterable[Self]:
         """What it could say now, best first. The first to pass the gates is taken."""
         return ()
-
-    @property
-    def refused_at(self) -> float:
-        """When the channel last refused it, if that should put it behind all others; else 0."""
-        return 0
 
     @property
     def gives_way(self) -> bool:
@@ -93,7 +90,7 @@ class Subject(Record):
         return False
 
     def as_worded(self, home: Home, text: str) -> Self:
-        """As much of it as a text covers that a script or an agent wrote."""
+        """The part of it that counts as said, when a script or an agent wrote the text."""
         return self
 
     def as_it_stands(self, scene: Scene) -> Self:

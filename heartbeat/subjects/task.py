@@ -24,19 +24,14 @@ class Task(Promise):
 
     @classmethod
     def candidates(cls, scene: Scene) -> Iterator[Self]:
-        """A retry, and the message on the eve of a deadline, come beside the day's one."""
-        now, zone, waiting = scene.tick.now, scene.tick.zone, cls.waiting(scene)
-        day_is_spent = Rank.TASK in scene.situation.ranks_today
-        for concern in waiting:
-            if concern.kind not in TASKS:
-                yield cls.about(concern)
-                return
-            is_extra = concern.is_retry(now) or is_last_call(concern, now, zone)
-            if is_extra or not day_is_spent:
-                rank = Rank.CONCERN if is_extra and concern.said_times else Rank.TASK
-                others = sum(other.kind in TASKS for other in waiting) - 1
-                yield cls.about(concern).replace(rank=rank, others_waiting=others)
-                return
+        waiting = cls.waiting(scene)
+        concern = next((one for one in waiting if not waits_for_tomorrow(scene, one)), None)
+        if concern and concern.kind in TASKS:
+            rank = Rank.CONCERN if _is_extra(scene, concern) and concern.said_times else Rank.TASK
+            others = sum(other.kind in TASKS for other in waiting) - 1
+            yield cls.about(concern).replace(rank=rank, others_waiting=others)
+        elif concern:
+            yield cls.about(concern)
 
     def prompt_task(self, desk: "Desk") -> PromptTask:
         facts = desk.concerns.facts(self._concern(desk))
@@ -67,3 +62,13 @@ class Task(Promise):
         others = desk.counted("more_waiting", self.others_waiting)
         parts = (text, words.days_waited(concern), others, words.repeat_warning([concern]))
         return Draft(desk.joined(*parts), card=words.card(concern))
+
+
+def waits_for_tomorrow(scene: Scene, concern: Concern) -> bool:
+    is_spent = Rank.TASK in scene.situation.ranks_today
+    return is_spent and concern.kind in TASKS and not _is_extra(scene, concern)
+
+
+def _is_extra(scene: Scene, task: Concern) -> bool:
+    """A retry, and the message on the eve of a deadline, come beside the day's one."""
+    return task.is_retry(scene.tick.now) or is_last_call(task, scene.tick.now, scene.tick.zone)

@@ -3,16 +3,15 @@
 from typing import NamedTuple
 
 from heartbeat.core.remarks import Code, Remark
-from heartbeat.core.values import Rank
 from heartbeat.policy import gates
-from heartbeat.policy.concerns import Concern, is_last_call, priority
+from heartbeat.policy.concerns import Concern, priority
 from heartbeat.policy.state import Intake
 from heartbeat.policy.tries import Miss
 from heartbeat.store import concerns
-from heartbeat.subjects.alert import Alert
-from heartbeat.subjects.reminders import Reminders
+from heartbeat.subjects.kinds import WITHOUT_DICE
+from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
-from heartbeat.subjects.task import Task
+from heartbeat.subjects.task import waits_for_tomorrow
 
 
 class Standing(Code):
@@ -57,12 +56,12 @@ def _missed(scene: Scene, concern: Concern) -> Remark:
 def _waiting(scene: Scene, concern: Concern) -> Remark:
     if concern.tries.refused_at:
         return Standing.REFUSED(at=scene.tick.short(concern.tries.refused_at))
-    kind = next(one for one in (Alert, Reminders, Task) if concern.kind in one.concern_kinds)
+    promises = (kind for kind in WITHOUT_DICE if issubclass(kind, Promise))
+    kind = next(kind for kind in promises if concern.kind in kind.concern_kinds)
     rank, situation = kind.rank_of(concern), scene.situation
-    is_extra = is_last_call(concern, scene.tick.now, scene.tick.zone)
-    if rank is Rank.TASK and rank in situation.ranks_today and not is_extra:
+    if waits_for_tomorrow(scene, concern):
         return Standing.ONE_A_DAY()
     if hold := gates.first_hold(situation, rank):
         return Standing.HELD(hold=hold.why)
-    is_deaf = scene.home.ledger.state(Intake).source_trouble and not rank.cannot_wait
-    return Standing.NO_SOURCE() if is_deaf else Standing.NEXT_TICK()
+    source_failed = scene.home.ledger.state(Intake).source_trouble and not rank.cannot_wait
+    return Standing.NO_SOURCE() if source_failed else Standing.NEXT_TICK()

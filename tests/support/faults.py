@@ -121,3 +121,25 @@ class Stall(Fault):
 
     def release(self):
         (self.mark / "released").touch()
+
+
+class DieAtStatement:
+    """A `prepare` hook: the command is killed as its Nth SQL statement begins."""
+
+    def __init__(self, number):
+        self.left = number
+
+    def __call__(self):
+        connect = sqlite3.connect
+
+        def traced(*arguments, **options):
+            connection = connect(*arguments, **options)
+            connection.set_trace_callback(self._count)
+            return connection
+
+        sqlite3.connect = traced
+
+    def _count(self, _statement):
+        self.left -= 1
+        if not self.left:
+            os.kill(os.getpid(), signal.SIGKILL)

@@ -1,7 +1,6 @@
 """A home with a clock, a model and a channel, and the promises that must hold whatever befalls it."""
 
 import gzip
-import json
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -16,10 +15,11 @@ from tests.support.server import DRIP, HANG, Answer, completion
 ZONE = ZoneInfo("Europe/Berlin")
 START = datetime(2027, 3, 25, 10, 15, tzinfo=UTC)  # days before the clocks change, and the month
 CAP, ALERT_CAP, COOLDOWN, TIMEOUT = 6, 5, timedelta(minutes=20), timedelta(minutes=10)
-REFUSE = Answer("busy", 503)
+REFUSE, BREAK = Answer("busy", 503), Answer("bad gateway", 502)
 KINDS = ("urgent", "alert", "due", "failed", "change", "suggestion")
+MAY_REPEAT = "You may have had this already"
 TIMELY = ("urgent", "alert", "due")
-_SENT_LINE = re.compile(r"\[(\d{4}-\d\d-\d\d \d\d:\d\d)\] \[\w+\] \[\d\d:[03]0\] \[([^\]]+)\] \[([^\]]+)\] (.+\.)")
+_SENT_LINE = re.compile(r"\[(\d{4}-\d\d-\d\d \d\d:\d\d)\] \[\w+\] \[\d\d:[03]0\] \[([^\]]+)\] \[([^\]]+)\] (.+[.)\d])")
 
 
 class Message(NamedTuple):
@@ -52,8 +52,10 @@ class World:
         self.hb, self.now, self.server = hb, START, serve(self._answer)
         self.answers, self.reached = {}, set()
         self.received, self.concerns = [], {}
-        self.refusals = self.interruptions = 0
-        self.ticked_at = []
+        self.forbidden = set()  # the keys of concerns that the channel never takes
+        self.given_up = set()
+        self.refusals = self.interruptions = self.breaks = 0
+        self.ticked_at, self.due_times = [], []
         self._words = Random(0)
         hb.configure(f"""
             timezone = "{ZONE}"
@@ -80,12 +82,19 @@ class World:
             # Made-up words, so that no text is a near copy of another and each can be traced.
             words = ("".join(self._words.choices("bdfgklmnprstvz", k=5)) + "o" for _ in range(4))
             return answer or completion(f"The {' '.join(words)} is here.")
+        keys = re.findall(r"item-\d+", request.body.decode())
+        if party == "channel" and not answer and self.forbidden & set(keys):
+            self.refusals += 1
+            return Answer("not that one", 400)
         if party == "channel" and answer is REFUSE:
             self.refusals += 1
+        elif party == "channel" and answer is BREAK:
+            self.breaks += 1
         elif party == "channel":
-            keys = re.findall(r"item-\d+", request.body.decode())
             kind = self.concerns[request.json["card"]["title"]] if keys else ""
-            self.received.append(Message(self.now, request.json["id"], request.json["text"], set(keys), kind))
+            self.received.append(
+                Message(self.now, request.json["id"], " ".join(request.json["text"].split()), set(keys), kind)
+            )
         return answer or {"ok": True}
 
     def start(self, *arguments, prepare=None):
@@ -110,6 +119,7 @@ class World:
         """The arguments that add a new concern."""
         key = f"item-{len(self.concerns)}"
         self.concerns[key] = kind
+        self.due_times += [self.now] * (kind == "due")
         extra = {"urgent": ["--urgent"], "due": ["--due", self.now.isoformat()]}.get(kind, [])
         return ["concern", "add", kind.replace("urgent", "alert"), key, "--key", key, *extra]
 
@@ -121,19 +131,24 @@ class World:
     def sent_lines(self):
         matches = {line: _SENT_LINE.fullmatch(line) for line in self.log("sent_content")}
         assert all(matches.values()), f"a torn sent line: {[line for line in matches if not matches[line]]}"
-        fields = [matches[line].groups() for line in self.log("sent_content")]
+        fields = [[one.replace("\\n", " ") for one in matches[line].groups()] for line in self.log("sent_content")]
         return [Line(datetime.fromisoformat(at).replace(tzinfo=ZONE), *rest) for at, *rest in fields]
 
     def healthy_tick(self):
         """With nothing in its way a tick sends, or holds for a reason that the record bears out."""
         before, ran = len(self.received), self.call("run", "--json")
+        if ran.code == 3 and self.forbidden:
+            assert "HTTP 400" in ran.err, ran
+            self.ticked_at.append(self.now)
+            return ran
         assert (ran.code, ran.err, len(self.received) - before) in ((0, "", 1), (1, "", 0)), ran
         lines = self.sent_lines()
         reasons = {
             None: True,
             "quiet": not is_active(self.now),
             "cap": sum(day(line.at) == day(self.now) for line in lines) >= min(CAP, ALERT_CAP),
-            "cooldown": any(-COOLDOWN < line.at - self.now <= timedelta(days=1) for line in lines),
+            "cooldown": any(-COOLDOWN < line.at - self.now <= timedelta(days=1) for line in lines)
+            or any(abs(due - self.now) < COOLDOWN for due in self.due_times),
             "busy": any(abs(at - self.now) <= TIMEOUT for at in self.ticked_at),
             "already_rolled": any(abs(at - self.now) < timedelta(minutes=30) for at in self.ticked_at),
             "backoff": self.refusals >= 3,
@@ -149,8 +164,8 @@ class World:
             _check_gates(message, self.received[:place])
         got, logged = Counter(one[:3:2] for one in self.received), Counter(one[::3] for one in lines)
         assert not got - logged, "delivered and not logged"
-        # Only a command that was cut off after its claim may log what never arrived.
-        assert (logged - got).total() <= self.interruptions, f"logged and not delivered: {logged - got}"
+        # Only a broken server, or a command that was cut off after its claim, may leave a line for what never arrived.
+        assert (logged - got).total() <= self.interruptions + self.breaks, f"logged and not delivered: {logged - got}"
         assert not [line for line in self.log("events") if " failed crash " in line]
 
     def _check_nothing_twice(self, lines):
@@ -158,15 +173,21 @@ class World:
             [message.id for message in self.received],
             [message.text for message in self.received],
             [key for message in self.received for key in message.concerns],
-            [line.text for line in lines],
-            [(day(line.at), line.major, line.sub) for line in lines],
+            [line.text for line in lines if MAY_REPEAT not in line.text],
+            [(day(line.at), line.major, line.sub) for line in lines if MAY_REPEAT not in line.text],
         ):
             assert not [name for name, times in Counter(names).items() if times > 1], "said twice"
 
-    def unaccounted_concerns(self):
-        """Those that neither a sent line nor a logged expiry names."""
-        closed = [line for line in self.log("events") if " concern expired " in line]
-        return set(self.concerns) - set(re.findall(r"item-\d+", json.dumps(self.log("sent_content") + closed)))
+    def awaited_concerns(self):
+        """Those that are still to come. Every other has arrived, or `status` has shown why not."""
+        shown = {one["key"]: one["state"] for one in self.call("status", "--json").json["undelivered"]}
+        self.given_up |= {key for key, state in shown.items() if state in ("unconfirmed", "set_aside", "expired")}
+        arrived = {key for message in self.received for key in message.concerns}
+        awaited = set(self.concerns) - arrived - self.given_up
+        # A reminder is not shown before its time, which a clock that jumped back may have put ahead again.
+        early = {key for key in awaited if self.concerns[key] == "due" and self.now < max(self.due_times)}
+        assert not awaited - early - set(shown), "neither delivered nor shown in status"
+        return awaited
 
 
 def _check_gates(message, earlier):

@@ -19,7 +19,8 @@ CREATE TABLE quiet (asked_at REAL, until REAL NOT NULL, waits_for_words INTEGER 
     good_night_at REAL);
 CREATE TABLE mood (mode TEXT NOT NULL, at REAL, low_at REAL, low_intensity REAL NOT NULL,
     attentive_at REAL, turned_away_at REAL, objected_at REAL, owes_retraction INTEGER NOT NULL);
-CREATE TABLE risk (heard_at REAL, is_over INTEGER NOT NULL, handled_at REAL, message_sent_at REAL);
+CREATE TABLE risk (heard_at REAL, is_over INTEGER NOT NULL, handled_at REAL, message_sent_at REAL,
+    refused_at REAL NOT NULL);
 CREATE TABLE channel_health (refusals INTEGER NOT NULL, unknowns INTEGER NOT NULL,
     trouble TEXT NOT NULL, trouble_at REAL, rests_until REAL NOT NULL,
     fingerprint INTEGER NOT NULL, deliveries INTEGER NOT NULL);
@@ -119,7 +120,13 @@ _STATE: dict[str, dict[str, object]] = {
         "objected_at": None,
         "owes_retraction": 0,
     },
-    "risk": {"risk_at": None, "risk_over": 0, "risk_handled_at": None, "safety_sent_at": None},
+    "risk": {
+        "risk_at": None,
+        "risk_over": 0,
+        "risk_handled_at": None,
+        "safety_sent_at": None,
+        "never refused": 0,
+    },
     "channel_health": {
         "refusals": 0,
         "unknowns": 0,
