@@ -12,7 +12,7 @@ from heartbeat.core.tick import Tick
 from heartbeat.insight.personas import built_in_user
 from heartbeat.insight.simulation import EmptyHome, Nobody, play, tick_times
 from heartbeat.settings.load import load
-from heartbeat.setup.schedule import DEFAULT_SCHEDULE
+from heartbeat.setup.schedule import HALF_HOURLY
 from heartbeat.steps.run import Run
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
@@ -36,7 +36,7 @@ def ten_years(path: Path) -> Path:
     home = EmptyHome(Home(path, "", loaded), settings)
     home.logs = Logs(path / "logs", keep=True)
     tick = Tick(0, home.zone, FOREVER, "1", is_fixed=True)
-    play(Run(home, tick, Journal(home, "run", tick), Nobody()), user, tick_times(DEFAULT_SCHEDULE, user, settings))
+    play(Run(home, tick, Journal(home, "run", tick), Nobody()), user, tick_times(HALF_HOURLY, user, settings))
     home.ledger.run("VACUUM INTO ?", (str(path / "state.db"),))
     return path
 

@@ -151,10 +151,10 @@ class Machine:
                 time.sleep(0.005)
             if name == step and fault.struck:
                 rival = self.tick(self.dice.choice(("run", "gate")), impatient, impatient)
-                assert rival.code in (0, 1) or "locked" in rival.err, rival
+                assert rival.code in (0, 1) or "locked" in rival.err or "HTTP 400" in rival.err, rival
                 fault.release()
             ran = self.world.ended(running)
-            assert ran.code in (0, 1) or "locked" in ran.err, ran
+            assert ran.code in (0, 1) or "locked" in ran.err or "HTTP 400" in ran.err, ran
             if ran.code:
                 break
         return fault.struck

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from heartbeat.language.acts import AskForQuiet, GoodNight, Remember, Resume
 from heartbeat.language.dates import in_words
 from heartbeat.language.phrases import Phrases, table
 from heartbeat.language.signals import Tone
 from heartbeat.language.similarity import keeps_words, may_reword, numbers_in
-from heartbeat.language.understanding import AskForQuiet, GoodNight, Remember, Resume, understand
+from heartbeat.language.understanding import understand
 from tests.support.listening import RISK
 
 MONDAY = datetime(2027, 3, 8, 17, 15, tzinfo=UTC)

@@ -74,6 +74,7 @@ def deliver(home: Home, tick: Tick, letter: Letter, prints_json: bool = False) -
         timeout=max(tick.time_left(channel.timeout), min(channel.timeout, LEAST_TIME)),
         place=home.place(),
         replies=next((one for one in settings.sources if one.type == channel.type), None),
+        buttons=letter.buttons,
         prints_json=prints_json,
     )
     if (link := parcel.link) and not traits.buttons and link.url not in text:

@@ -7,7 +7,6 @@ from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
 from heartbeat.clients import http
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.language.phrases import wording
 from heartbeat.settings.services import NtfyChannel, NtfySource
 
 TRAITS = Traits(limit=4000, encoding="utf-8", buttons=True, voice=True)
@@ -44,7 +43,6 @@ def _buttons(parcel: Parcel) -> list[dict[str, Any]]:
         [{"action": "view"} | parcel.link._asdict()] if parcel.link else []
     )
     if isinstance(replies := parcel.replies, NtfySource):
-        labels = {"up": "👍", "down": "👎", "pause": wording(parcel.language, "pause_button")}
         # Every subscriber can read a button's headers, so the account's own token never goes in.
         login = {"headers": http.bearer(replies.reply_token)} if replies.reply_token else {}
         post = {
@@ -53,9 +51,6 @@ def _buttons(parcel: Parcel) -> list[dict[str, Any]]:
             "method": "POST",
             "clear": True,
         } | login
-        presses = [
-            post | {"label": label, "body": f"heartbeat:{code}:{parcel.id}"}
-            for code, label in labels.items()
-        ]
+        presses = [post | {"label": label, "body": code} for label, code in parcel.presses.items()]
         buttons += presses[len(buttons) - MOST_BUTTONS :]
     return buttons

@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from heartbeat.clients.trouble import NotSent
-from heartbeat.core.values import Audio, Card, Link, Place
+from heartbeat.core.values import PRESS, Audio, Button, Card, Link, Place
+from heartbeat.language.phrases import wording
 from heartbeat.settings.services import Source
 
 
@@ -29,11 +30,20 @@ class Parcel(NamedTuple):
     timeout: float
     place: Place
     replies: Source | None  # the source that hears this channel's buttons
+    buttons: tuple[Button, ...]
     prints_json: bool  # the command will print the text in its JSON object
 
     @property
     def link(self) -> Link | None:
         return self.card.link if self.card else None
+
+    @property
+    def presses(self) -> dict[str, str]:
+        """Each button's label, and the code that pressing it sends back."""
+        return {
+            wording(self.language, f"button.{button}"): f"{PRESS}{button}:{self.id}"
+            for button in (self.buttons if self.replies else ())
+        }
 
 
 def defused(text: str) -> str:

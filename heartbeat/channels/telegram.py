@@ -41,8 +41,10 @@ def deliver(channel: TelegramChannel, parcel: Parcel) -> Receipt:
 
 def _post(channel: TelegramChannel, parcel: Parcel) -> http.Reply:
     body: dict[str, Any] = {"chat_id": channel.chat_id}
-    if action := parcel.link:
-        body["reply_markup"] = {"inline_keyboard": [[{"text": action.label, "url": action.url}]]}
+    link = [{"text": parcel.link.label, "url": parcel.link.url}] if parcel.link else []
+    presses = [{"text": label, "callback_data": code} for label, code in parcel.presses.items()]
+    if rows := list(filter(None, (link, presses))):
+        body["reply_markup"] = {"inline_keyboard": rows}
     if not parcel.audio or len(parcel.text.encode(TRAITS.encoding)) > LONGEST_CAPTION:
         return http.request(
             "POST",

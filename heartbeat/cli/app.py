@@ -14,7 +14,8 @@ from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS, GROUPS, Command, Fini
 MODULES = {
     "steps": ("run", "gate", "roll", "topic", "dedup", "compose", "send", "record"),
     "screen": ("screen",),
-    "listening": ("heard", "probe", "pause", "resume", "feedback", "memory"),
+    "requests": ("remind", "heard"),
+    "listening": ("probe", "pause", "resume", "feedback", "memory"),
     "subjects": ("concern", "questions", "interests", "context"),
     "status": ("status", "why"),
     "insight": ("report", "simulate"),

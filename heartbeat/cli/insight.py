@@ -21,7 +21,7 @@ from heartbeat.insight.simulation import forecast, tick_times
 from heartbeat.settings.load import FILE, load
 from heartbeat.settings.readers import choice, member_of
 from heartbeat.settings.schema import Policy, Settings
-from heartbeat.setup.schedule import DEFAULT_SCHEDULE
+from heartbeat.setup.schedule import HALF_HOURLY
 from heartbeat.steps.attempt import Result, look
 from heartbeat.steps.run import Options, Run, first_tick, open_home
 from heartbeat.store.home import Home
@@ -75,7 +75,7 @@ def simulate(
     compare: Annotated[
         str | None, Option(metavar="POLICY|FILE", help="A second run, side by side.")
     ] = None,
-    schedule: Annotated[str, Option(metavar="CRON", help="When it ticks.")] = DEFAULT_SCHEDULE,
+    schedule: Annotated[str, Option(metavar="CRON", help="When it ticks.")] = HALF_HOURLY,
 ) -> Go:
     """Forecast the settings on a simulated user. The home stays untouched."""
     home, seed = open_home(options), options.chosen_seed()

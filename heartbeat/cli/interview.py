@@ -10,6 +10,7 @@ from heartbeat.settings import readers
 from heartbeat.settings.section import readers_of
 from heartbeat.settings.services import REPLY_SOURCES, Channel, secret_keys
 from heartbeat.setup.edit import Keys
+from heartbeat.setup.replying import has_a_host, random_topic, source_for
 from heartbeat.setup.starter import Answers, host_zone
 
 
@@ -22,14 +23,14 @@ def interview() -> Answers:
     answers.changes.append((("channel", "type"), kind))
     channel = Channel.types()[kind]
     for key in (*channel.required_keys(), *channel.either[:1]):
-        _ask_key(answers, ("channel", key), say.get(key, key), readers_of(channel)[key])
+        usual = random_topic() if key == "topic" else None
+        _ask_key(answers, ("channel", key), say.get(key, key), readers_of(channel)[key], usual)
     if key := {"onebot": "token", "ntfy": "base_url"}.get(kind, ""):
         _ask_key(answers, ("channel", key), say[f"{kind}_{key}"], readers_of(channel)[key], "")
-    question, usually = (
-        (say["telegram_replies"], "n") if kind == "telegram" else (say["replies"], "y")
-    )
+    question = say.get(f"{kind}_replies", say["replies"])
+    usually = "n" if kind == "telegram" and has_a_host() else "y"
     if kind in REPLY_SOURCES and _ask(question, _yes, usually):
-        answers.changes.append((("sources",), [{"type": kind}]))
+        answers.changes.append((("sources",), [source_for(kind)]))
     if _ask_key(answers, ("models", "default", "base_url"), say["model"], readers.url, ""):
         _ask_key(answers, ("models", "default", "name"), say["model_name"], readers.text)
         _ask_key(

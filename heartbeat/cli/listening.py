@@ -4,17 +4,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from heartbeat.cli.given import parsed, plain_text, standard_input
+from heartbeat.cli.given import parsed, plain_text
 from heartbeat.cli.registry import READS, command, group
 from heartbeat.core.clock import FOREVER
 from heartbeat.core.outcome import Go, UsageError
-from heartbeat.core.parsing import parse_duration, parse_time
-from heartbeat.core.values import Reaction, Role, Turn
+from heartbeat.core.values import Reaction
 from heartbeat.insight import listings
 from heartbeat.insight.conversation import conversation
-from heartbeat.language.signals import read_signal
+from heartbeat.language.times.periods import read_end
 from heartbeat.listen import direct, forgetting, interests, memories
-from heartbeat.listen.hearing import hear_now
 from heartbeat.listen.listening import listen
 from heartbeat.policy.roulette import MUTED_AT
 from heartbeat.settings.readers import choice, member_of
@@ -25,40 +23,6 @@ from heartbeat.steps.run import Options, Run
 from heartbeat.store.sent_lines import one_line
 
 LISTENING = "Listening"
-MAX_WORDS = 5_000_000
-
-
-@command("heard", LISTENING, 'heartbeat heard "good night"')
-def heard(
-    options: Options,
-    text: Annotated[str | None, Argument(help="The user's words, or - for stdin.")] = None,
-    at: Annotated[str | None, Option(metavar="TIME", help="When; now if left out.")] = None,
-    event: Annotated[
-        str | None,
-        Option(metavar="NAME", help="In place of words: dismissed, closed or draft-deleted."),
-    ] = None,
-) -> Result:
-    """Take the user's words directly."""
-    words = standard_input(MAX_WORDS) if text == "-" else text or ""
-    if bool(words.strip()) == bool(event) or len(words.encode(errors="replace")) > MAX_WORDS:
-        raise UsageError("heard takes either the user's words (5 MB at most) or --event")
-
-    def work(run: Run) -> Go:
-        home, tick, is_on = run.home, run.tick, run.home.settings.enabled
-        when = parsed("--at", parse_time, at, home.zone, tick.now) if at else tick.now
-        note = "" if is_on else "; not kept, since it is switched off"
-        if event:
-            happened = parsed("--event", member_of(direct.AppEvent), event)
-            if is_on:
-                direct.app_event(home, run.journal, happened, when)
-            return Go(f"HEARD: {happened}{note}", signal="none", event=happened)
-        if is_on:
-            hear_now(home, tick, run.journal, Turn(when, Role.USER, words.strip()))
-        signal = read_signal(words.strip())
-        line = f"HEARD, signal {signal.name}{note}"
-        return Go(line, signal=signal.name, intensity=signal.intensity, at=tick.iso(when))
-
-    return attempt(options, "heard", work)
 
 
 @command("probe", LISTENING, "heartbeat probe --json")
@@ -79,14 +43,16 @@ def probe(options: Options) -> Result:
 def pause(
     options: Options,
     duration: Annotated[
-        str | None, Argument(help="Such as 2h or 3d; until `resume` if left out.")
+        str | None, Argument(help='Such as 2h, 3d or "until monday"; until `resume` if left out.')
     ] = None,
 ) -> Result:
     """Stay silent for a while."""
-    seconds = None if duration is None else parsed("DURATION", parse_duration, duration)
 
     def work(run: Run) -> Go:
-        until = direct.pause(run.home, run.journal, run.tick.now, seconds)
+        until = (
+            FOREVER if duration is None else parsed("DURATION", read_end, duration, run.tick.moment)
+        )
+        direct.pause(run.home, run.journal, run.tick.now, until)
         ends = "`heartbeat resume`" if until == FOREVER else run.tick.short(until)
         return Go(f"PAUSED until {ends}", until=run.tick.iso(until))
 
@@ -94,11 +60,16 @@ def pause(
 
 
 @command("resume", LISTENING, "heartbeat resume")
-def resume(options: Options) -> Result:
+def resume(
+    options: Options,
+    everything: Annotated[
+        bool, Option("--all", help="Also undo the hours, pace and muted topics that chat has set.")
+    ] = False,
+) -> Result:
     """End a pause, whether it was set or asked for in words."""
 
     def work(run: Run) -> Go:
-        direct.resume(run.home, run.journal)
+        direct.resume(run.home, run.journal, undoes_wishes=everything)
         return Go("RESUMED")
 
     return attempt(options, "resume", work)
@@ -171,11 +142,12 @@ def memory_forget(
         tell_host(run)
         lines = [f"FORGOTTEN {memory.id}: {memory.text}" for memory in gone.memories]
         lines += [f"FORGOTTEN reminder {one.key}: {one.title}" for one in gone.reminders]
+        lines += [f"FORGOTTEN {one.key}: {one.title}" for one in gone.events]
         return Go(
             "\n".join(
                 [*map(one_line, lines), "The sent logs stay as they are, and may mention it."]
             ),
-            forgotten=[memory.id for memory in gone.memories],
+            forgotten=[*(one.id for one in gone.memories), *(one.key for one in gone.events)],
             reminders=[reminder.key for reminder in gone.reminders],
         )
 

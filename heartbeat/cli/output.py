@@ -1,25 +1,31 @@
 """Printing an outcome and choosing the exit code. The entry point uses it without typer."""
 
 import json
+import os
 import sys
+import time
+from contextlib import suppress
+from datetime import UTC
 from typing import Any
 
 from heartbeat.core.causes import Cause
-from heartbeat.core.clock import FOREVER
+from heartbeat.core.clock import FOREVER, HOUR
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
-from heartbeat.core.parsing import printable
+from heartbeat.core.parsing import parse_time, printable
 from heartbeat.core.remarks import Remark, in_english
 from heartbeat.policy.gates import Verdict
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import Outcome, Result, attempt
-from heartbeat.steps.run import Options, Run
+from heartbeat.steps.run import TICK_VARIABLE, Options, Run
 from heartbeat.store.event_lines import Event
 from heartbeat.store.journal import Preview
+from heartbeat.store.repeats import gist, is_time_for
 from heartbeat.store.sent_lines import one_line
 
+MAIL_EVERY = 6 * HOUR
 _FORCEABLE = (
     *("quiet", "idle", "cap", "cooldown", "absent", "backoff"),
-    *("dice", "score", "already_rolled", "busy"),
+    *("dice", "score", "not_yet", "already_rolled", "busy"),
 )
 _HINTS = dict.fromkeys(_FORCEABLE, "To see a message anyway, add --force --dry-run.") | {
     "off": "Turn it on with `heartbeat config set enabled true`, and unset HEARTBEAT.",
@@ -46,12 +52,27 @@ def report(result: Result, options: Options) -> int:
         width = max(len(name) for name, _ in rows)
         print("\n".join(f"  {name:{width}}  {one_line(finding)}" for name, finding in rows))
     if isinstance(outcome, UsageError | Failure):
-        print(f"heartbeat: {_complaint(result)}", file=sys.stderr)
+        complain(options, _complaint(result))
     elif not options.json:
         line = outcome.line if isinstance(outcome, Go) else _hold_line(outcome, run)
         if line:
             print(line)
     return exit_code(outcome)
+
+
+def complain(options: Options, complaint: str) -> None:
+    """Cron mails it, so under a tick a minute a lasting trouble is told once in six hours."""
+    is_mailed = os.environ.get(TICK_VARIABLE) and not (options.dry_run or sys.stderr.isatty())
+    if not is_mailed or is_time_for(options.folder, gist(complaint), MAIL_EVERY, _now(options)):
+        print(f"heartbeat: {complaint}", file=sys.stderr)
+
+
+def _now(options: Options) -> float:
+    """It must do without the settings, which may be the trouble."""
+    if given := options.now or os.environ.get("HEARTBEAT_NOW"):
+        with suppress(ValueError):
+            return parse_time(given, UTC)
+    return time.time()
 
 
 def exit_code(outcome: Outcome) -> int:

@@ -18,12 +18,15 @@ from heartbeat.setup import crontab, openclaw, people, starter
 from heartbeat.setup.edit import Change, change_settings, remarks, split_key, typed_change
 from heartbeat.setup.effective import effective_settings
 from heartbeat.setup.modes import import_modes
-from heartbeat.setup.schedule import DEFAULT_SCHEDULE
+from heartbeat.setup.replying import with_replies
+from heartbeat.setup.schedule import EVERY_MINUTE
 from heartbeat.steps.attempt import Result, attempt
 from heartbeat.steps.run import Options, open_home
 
 SETUP = "Setting up"
-Schedule = Annotated[str, Option(metavar="CRON", help="When it ticks.")]
+Schedule = Annotated[
+    str | None, Option(metavar="CRON", help="When it ticks: every minute, or as installed before.")
+]
 Chain = Annotated[bool, Option("--chain", help="The seven steps, in place of `run`.")]
 Sets = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting; may be repeated.")
@@ -74,7 +77,9 @@ def init(
     has_flags = language or timezone or interests or changes or options.json or options.dry_run
     if has_flags or not sys.stdin.isatty() or (options.folder / FILE).exists():
         chosen = parsed("--language", readers.language, language or "en")
-        return starter.init(options, starter.Answers(chosen, timezone, interests, changes, {}))
+        return starter.init(
+            options, starter.Answers(chosen, timezone, interests, with_replies(changes), {})
+        )
     print(starter.init(options, interview()).line)
     return check_up(options, send_test=True)
 
@@ -133,16 +138,14 @@ group("cron", "The crontab line.", "heartbeat cron install")
 
 
 @command("cron print", SETUP, "heartbeat cron print --chain", READS)
-def cron_print(options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False) -> Go:
+def cron_print(options: Options, schedule: Schedule = None, chain: Chain = False) -> Go:
     """Print the crontab line, with absolute paths."""
-    lines = crontab.lines_for(open_home(options), schedule, chain)
+    lines = crontab.lines_for(open_home(options), schedule or EVERY_MINUTE, chain)
     return Go("\n".join(lines), lines=lines)
 
 
 @command("cron install", SETUP, "heartbeat cron install --dry-run")
-def cron_install(
-    options: Options, schedule: Schedule = DEFAULT_SCHEDULE, chain: Chain = False
-) -> Result:
+def cron_install(options: Options, schedule: Schedule = None, chain: Chain = False) -> Result:
     """Put the line in the crontab. Other lines stay, and the old crontab is kept as crontab.bak."""
     return attempt(options, "cron", lambda run: crontab.install(run, schedule, chain))
 

@@ -8,11 +8,10 @@ from heartbeat.cli.given import parsed
 from heartbeat.cli.registry import READS, command
 from heartbeat.core import clock
 from heartbeat.core.outcome import Go
-from heartbeat.core.parsing import parse_time
 from heartbeat.insight.status import status_of
 from heartbeat.insight.why import day_in_sentences
 from heartbeat.steps.attempt import Result, look
-from heartbeat.steps.run import Options, Run
+from heartbeat.steps.run import Options, Run, time_given
 
 LOOKING = "Looking"
 
@@ -32,7 +31,7 @@ def why(
 
     def work(run: Run) -> Go:
         now, zone = run.tick.now, run.tick.zone
-        at = parsed("--day", parse_time, day, zone, now) if day else now
+        at = parsed("--day", time_given, day, zone, now) if day else now
         return day_in_sentences(run.home, clock.local(at, zone).date())
 
     return look(options, "why", work)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from heartbeat.cli.given import parsed, standard_input
-from heartbeat.cli.output import as_json, exit_code, report
+from heartbeat.cli.output import as_json, complain, exit_code, report
 from heartbeat.cli.progress import with_progress
 from heartbeat.cli.registry import STEP, command
 from heartbeat.core.outcome import Go, Hold, UsageError
@@ -155,7 +155,7 @@ def _run_all(options: Options, seconds: float | None) -> int:
     held = Counter(outcome.reason for outcome in outcomes.values() if isinstance(outcome, Hold))
     failed = {name: one for name, one in outcomes.items() if not isinstance(one, Go | Hold)}
     for name, failure in failed.items():
-        print(one_line(f"heartbeat: {name}: {failure}"), file=sys.stderr)
+        complain(options, one_line(f"{name}: {failure}"))
     if options.json:
         verdict = {"outcome": "failed" if failed else "go", "reason": "people" if failed else None}
         counts = {"sent": sent, "held": held.total(), "failed": len(failed), "reasons": held}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from heartbeat.cli.given import parsed
+from heartbeat.cli.given import parsed, plain_text
 from heartbeat.cli.registry import READS, command, group
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.insight import listings
@@ -12,10 +12,12 @@ from heartbeat.listen import concerns, interests
 from heartbeat.listen.concern_input import read_concern
 from heartbeat.policy.concerns import Kind, State
 from heartbeat.steps.attempt import Result, attempt, look
+from heartbeat.steps.beat import LONGEST_NAME
 from heartbeat.steps.run import Options, Run
 from heartbeat.store import host_context
 
 SUBJECTS = "What to say"
+Topic = Annotated[str, Argument(help="A sub, a major, or any word for a topic.")]
 
 
 def _option(metavar: str, meaning: str) -> object:
@@ -36,7 +38,7 @@ def concern_add(
     currency: Annotated[str | None, _option("CODE", "Such as CNY or USD.")] = None,
     action: Annotated[str | None, _option("LABEL", "The label of its button or link.")] = None,
     url: Annotated[str | None, _option("ADDRESS", "Where the action leads.")] = None,
-    due: Annotated[str | None, _option("TIME", 'Such as 15:00, "tomorrow 9:00" or 2h.')] = None,
+    due: Annotated[str | None, _option("TIME", 'Such as 15:00, "friday at 5" or 2h.')] = None,
     every: Annotated[str | None, _option("RULE", "Such as daily, friday, 8h or monthly.")] = None,
     expires: Annotated[str | None, _option("TIME", "A time or a duration.")] = None,
     urgent: Annotated[
@@ -123,6 +125,36 @@ def interests_forget(
         return Go(f"FORGOTTEN: {', '.join(names)}", forgotten=names)
 
     return attempt(options, "interests", work)
+
+
+@command("interests mute", SUBJECTS, "heartbeat interests mute films")
+def interests_mute(options: Options, name: Topic) -> Result:
+    """Say nothing more on a topic, in small talk or in news."""
+
+    def work(run: Run) -> Go:
+        interests.mute(run.home, run.journal, topic := _topic_name(name))
+        return Go(f"MUTED: {topic}", topic=topic)
+
+    return attempt(options, "interests", work)
+
+
+@command("interests unmute", SUBJECTS, "heartbeat interests unmute films")
+def interests_unmute(options: Options, name: Topic) -> Result:
+    """Let a muted topic come back."""
+
+    def work(run: Run) -> Go:
+        names = interests.unmute(run.home, run.journal, topic := _topic_name(name))
+        line = f"UNMUTED: {', '.join(names)}" if names else f"UNCHANGED: {topic} was not muted"
+        return Go(line, topic=topic, unmuted=names)
+
+    return attempt(options, "interests", work)
+
+
+def _topic_name(given: str) -> str:
+    name = " ".join(plain_text("NAME", given).split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise UsageError(f"NAME takes 1 to {LONGEST_NAME} characters")
+    return name
 
 
 @command("context", SUBJECTS, "heartbeat context", READS)

@@ -15,6 +15,7 @@ from heartbeat.core.clock import MINUTE, WEEK
 from heartbeat.core.outcome import Failure
 from heartbeat.core.tick import Tick
 from heartbeat.language.credentials import has_credential
+from heartbeat.language.naming import mentions_topic
 from heartbeat.settings.schema import Sub
 from heartbeat.store import notes, topics
 from heartbeat.store.home import Home
@@ -47,7 +48,12 @@ def material_for(home: Home, tick: Tick, journal: Journal, sub: Sub) -> list[Ite
 
 def unused(home: Home, items: Iterable[Item]) -> list[Item]:
     fresh = (item for item in items if not topics.was_used(home.ledger, item.keys))
-    return [item for item in fresh if not has_credential(f"{item.title} {item.summary}")]
+    muted = topics.muted(home.ledger)
+    return [item for item in fresh if _is_fit(f"{item.title} {item.summary}", muted)]
+
+
+def _is_fit(text: str, muted: list[str]) -> bool:
+    return not has_credential(text) and not any(mentions_topic(text, name) for name in muted)
 
 
 def feed_items(

@@ -47,18 +47,18 @@ def turn_prompt(
     modes, posture = home.settings.modes, situation.posture
     tone = shorten(modes[mode].tone or mode, 40) if mode in modes else mode
     lines = [
-        _line(home, "now", tone=tone, posture=_line(home, posture.name), **the_time(home, tick))
+        _line(home, "now", tone=tone, posture=_line(home, posture.name), **_the_time(home, tick))
     ]
     if not home.settings.channel.is_group:
         lines += _about_the_user(home, tick, situation, task.about)
     if recent:
         shortened = [shorten(text, RECENT_TOKENS) for text in recent[:RECENT]]
         lines.append(_line(home, "recent", data=quoted(shortened)))
-    questions = "questions" if posture.questions else "no_questions"
+    questions = "questions" if posture.questions and task.may_ask else "no_questions"
     return "\n".join([*lines, task.instruction, _line(home, questions, count=posture.questions)])
 
 
-def the_time(home: Home, tick: Tick) -> dict[str, str]:
+def _the_time(home: Home, tick: Tick) -> dict[str, str]:
     weekday = clock.WEEKDAYS[home.settings.language][tick.moment.weekday()]
     return {"weekday": weekday, "time": f"{tick.moment:%Y-%m-%d %H:%M}"}
 

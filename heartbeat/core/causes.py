@@ -10,6 +10,7 @@ class Cause(Code):
     PAUSED_FOR_GOOD = "paused", "it was paused until `heartbeat resume`"
     LEFT_ALONE = "paused", "the user asked to be left alone"
     AWAITS_WORDS = "paused", "the user asked to be left alone, and has not written since"
+    BUSY = "paused", "the user is busy or away"
     GOOD_NIGHT = "paused", "the user said good night"
     QUIET = "quiet", "it is outside the active hours"
     USER_WROTE = "idle", "the user wrote {ago} ago"
@@ -18,6 +19,7 @@ class Cause(Code):
     ALERT_CAP = "cap", "{used} of {allowed} alerts went out today"
     URGENT_CAP = "cap", "{used} of {allowed} urgent alerts went out today"
     COOLDOWN = "cooldown", "last message went out {ago} ago"
+    SLOWER_PACE = "cooldown", "the user asked for fewer messages, so one was left out {ago} ago"
     AFTER_REMINDER = "cooldown", "a reminder or an alert went out {ago} ago"
     BEFORE_REMINDER = "cooldown", "a reminder is about to go out"
     RISK = "risk", "no small talk after words that suggested self-harm"
@@ -33,6 +35,7 @@ class Cause(Code):
         " cost {cost:.2f}, threshold {threshold:.2f}",
     )
     ALREADY_ROLLED = "already_rolled", "the dice were already rolled in this half hour"
+    NOT_YET = "not_yet", "this half hour's roll is still to come"
     DELIVERING = "busy", "a message is being delivered"
     BEAT_IS_OPEN = "busy", "another beat is open"
     LOST_RACE = "busy", "another command took the beat over"
@@ -52,6 +55,7 @@ class Cause(Code):
     NO_OPENER = "no_opener", "every opener for this topic was used in the last week"
     CONCERN_CHANGED = "settled", "the concern was closed or changed meanwhile"
     SAFETY_SETTLED = "settled", "the safety message is no longer pending"
+    REPLY_SETTLED = "settled", "the reply is no longer owed"
 
     # The model
     MODEL_CAP = "model_cap", "{used} of {allowed} model calls were made today"
@@ -59,4 +63,5 @@ class Cause(Code):
     DRAFT_TOO_LONG = "too_long", "the model's draft was held: {fault}"
     DRAFT_LEAKS = "leak", "the model's draft was held: {fault}"
     DRAFT_TACTLESS = "tactless", "the model's draft was held: {fault}"
+    ASKS_BACK = "tactless", "the model's reply asked a question back"
     FACTS_CHANGED = "unfaithful", "the model's draft did not keep to the concern's facts"

@@ -1,10 +1,13 @@
-"""Durations, times and weekdays as people type them. Each raises ValueError with the fix."""
+"""The fixed forms of settings and logs, which a silent tick reads: "2h", "22:30", a timestamp.
+
+Each raises ValueError with the fix. Time in words is read by language/times.
+"""
 
 import re
 import unicodedata
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 
-from heartbeat.core.clock import DAY, HOUR, MINUTE, WEEK, WEEKDAYS, local
+from heartbeat.core.clock import DAY, HOUR, MINUTE, WEEK, WEEKDAYS
 
 LONGEST = 3660 * DAY
 YEARS = range(1971, 3000)
@@ -21,15 +24,6 @@ _UNITS = {
     **dict.fromkeys(("y", "year", "years", "年"), 365 * DAY),
 }
 _UNPRINTABLE = "[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-DAYS_AHEAD = {
-    "today": 0,
-    "tomorrow": 1,
-    "yesterday": -1,
-    "今天": 0,
-    "明天": 1,
-    "后天": 2,
-    "昨天": -1,
-}
 
 
 def plain(text: str) -> str:
@@ -114,15 +108,12 @@ def _weekday(name: str) -> int:
     raise ValueError(f'"{name}" is not a weekday; write it like "mon", "sat-sun" or "周一"')
 
 
-def parse_time(text: str, zone: tzinfo, now: float | None = None) -> float:
-    """An instant.
-
-    Given `now`, it may also be partial or relative: "15:00", "tomorrow 9:00", "in 2h".
-    """
+def parse_time(text: str, zone: tzinfo) -> float:
+    """A timestamp, which names its year, month and day."""
     try:
         moment = datetime.fromisoformat(text.strip())
     except ValueError:
-        moment = _loose_time(text, None if now is None else local(now, zone))
+        moment = _only_reading(text)
     if moment.year not in YEARS:
         raise ValueError(f'"{text}" is not between the years {YEARS[0]} and {YEARS[-1]}')
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
@@ -133,18 +124,8 @@ def from_epoch(number: float) -> float | None:
     return number if 1e8 < number < 1e10 else number / 1000 if 1e11 < number < 1e13 else None
 
 
-def _loose_time(text: str, now: datetime | None) -> datetime:
-    words = plain(text[:100])
-    if now and (later := re.fullmatch(r"(?:in |\+)(.+)|(.+?)[以之]?后", words)):
-        return datetime.fromtimestamp(
-            now.timestamp() + parse_duration(later[1] or later[2]), now.tzinfo
-        )
-    for word, ahead in DAYS_AHEAD.items():
-        if now and word in words:
-            words = words.replace(word, f" {now.date() + timedelta(days=ahead)} ")
-    words = re.sub(r"(\d{4})\s*年\s*(\d+)\s*月\s*(\d+)\s*[日号號]", r"\1-\2-\3 ", words)
-    if now:
-        words = re.sub(r"(\d+)\s*月\s*(\d+)\s*[日号號]", rf"{now.year}-\1-\2 ", words)
+def _for_dateutil(text: str) -> str:
+    words = re.sub(r"(\d{4})\s*年\s*(\d+)\s*月\s*(\d+)\s*[日号號]", r"\1-\2-\3 ", plain(text))
     words = re.sub(
         r"(\d+)[点點时](?:(\d+)分?|(半))?",
         lambda at: f"{at[1]}:{at[2] or (30 if at[3] else 0):0>2}",
@@ -152,13 +133,10 @@ def _loose_time(text: str, now: datetime | None) -> datetime:
     )
     words = re.sub(r"(?:下午|晚上)\s*([\d:]+)", r" \1 pm", re.sub("上午|早上", " ", words))
     # dateutil reads UTC+8 as eight hours behind, the POSIX way.
-    words = re.sub(r"(?:utc|gmt)\s*(?=[+-]\d)", "", words).upper()
-    if not re.search(r"\d[:/.-]\d|[A-Z]", words) or len(text) > 100:
-        raise ValueError(f'"{text[:100]}" is not a date and time; write it like "2027-03-08 17:45"')
-    return _only_reading(text, words, now)
+    return re.sub(r"(?:utc|gmt)\s*(?=[+-]\d)", "", words).upper()
 
 
-def _only_reading(text: str, words: str, now: datetime | None) -> datetime:
+def _only_reading(text: str) -> datetime:
     """Parse under opposite assumptions, and accept only what does not depend on them."""
     from dateutil import parser, tz
 
@@ -167,12 +145,14 @@ def _only_reading(text: str, words: str, now: datetime | None) -> datetime:
             raise ValueError
         return None if offset is None else tz.tzoffset(None, offset)
 
-    today = now and datetime(now.year, now.month, now.day)
+    words = _for_dateutil(text[:100])
+    if not re.search(r"\d[:/.-]\d|[A-Z]", words) or len(text) > 100:
+        raise ValueError(f'"{text[:100]}" is not a date and time; write it like "2027-03-08 17:45"')
     day_first = not re.match(r"\s*\d{4}\D", words)
     try:
-        first = parser.parse(words, default=today or datetime(2000, 1, 1), tzinfos=named_zone)
+        first = parser.parse(words, default=datetime(2000, 1, 1), tzinfos=named_zone)
         second = parser.parse(
-            words, default=today or datetime(2004, 3, 3), tzinfos=named_zone, dayfirst=day_first
+            words, default=datetime(2004, 3, 3), tzinfos=named_zone, dayfirst=day_first
         )
         first.utcoffset()
     except (ValueError, OverflowError, ArithmeticError):

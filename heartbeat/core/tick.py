@@ -16,6 +16,7 @@ class Tick(NamedTuple):
     deadline: float  # by time.monotonic()
     seed: str | None = None  # None for dice that cannot be repeated
     is_fixed: bool = False  # the time was given, so it does not move
+    every_minute: bool = False  # cron ticks that often, and says so by HEARTBEAT_TICK
 
     @property
     def moment(self) -> datetime:

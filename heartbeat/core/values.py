@@ -1,12 +1,13 @@
 """The values that pass between the folders."""
 
 from collections.abc import Mapping
-from enum import StrEnum, auto
+from enum import IntFlag, StrEnum, auto
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 NOTHING: Mapping[str, Any] = MappingProxyType({})
+PRESS = "heartbeat:"  # begins the code that a button sends back
 Pair = tuple[str, str]
 """A major topic and a sub-topic."""
 
@@ -15,9 +16,13 @@ class Rank(StrEnum):
     """How a message stands toward the gates: see policy.gates.EXEMPTIONS."""
 
     SMALL_TALK = auto()
+    PERSONAL = auto()  # about the user's own life: it passes no gate, but needs no dice
     CONCERN = auto()
     TASK = auto()  # a concern that uses up the day's one task message
     REMINDER = auto()
+    ASKED = auto()  # a reminder at the very time that the user named
+    REPLY = auto()
+    LATE_REPLY = auto()
     ALERT = auto()
     URGENT = auto()
     SAFETY = auto()
@@ -26,7 +31,11 @@ class Rank(StrEnum):
     @property
     def is_timely(self) -> bool:
         """It spends no budget, starts no cooldown and expects no answer."""
-        return self in (Rank.REMINDER, Rank.ALERT, Rank.URGENT)
+        return self.is_reply or self in (Rank.REMINDER, Rank.ASKED, Rank.ALERT, Rank.URGENT)
+
+    @property
+    def is_reply(self) -> bool:
+        return self in (Rank.REPLY, Rank.LATE_REPLY)
 
     @property
     def is_pressing(self) -> bool:
@@ -41,7 +50,7 @@ class Rank(StrEnum):
         """Whether it may take the place of an open beat of the other rank."""
         if self.is_pressing:
             return not other.is_pressing
-        return self.is_timely and other is Rank.SMALL_TALK
+        return self.is_timely and other in (Rank.SMALL_TALK, Rank.PERSONAL)
 
 
 class Style(StrEnum):
@@ -69,6 +78,35 @@ class Role(StrEnum):
     ASSISTANT = auto()
     BUTTON = auto()
     RISK = auto()  # words of risk that were not kept, such as those in an overlong row
+
+
+class Origin(IntFlag):
+    """What is known about where words came from. It limits what they can do."""
+
+    DIRECT = 0
+    ANSWER = auto()  # nobody else answers there
+    HOST = auto()  # they were said to a host assistant
+    STRANGER = auto()  # anyone could have written them
+    BACKLOG = auto()  # they are from before the source's first read
+
+
+class Button(StrEnum):
+    UP = auto()
+    DOWN = auto()
+    PAUSE = auto()
+    DONE = auto()
+    SNOOZE = auto()
+
+
+class EventSort(StrEnum):
+    """Of an event in the user's life. It decides how it is asked about."""
+
+    OCCASION = auto()
+    HEALTH = auto()
+    TRIP = auto()
+    MOVE = auto()
+    START = auto()
+    MATTER = auto()  # with no date, such as an illness or a decision
 
 
 class Link(NamedTuple):
@@ -103,6 +141,7 @@ class PromptTask(NamedTuple):
     about: str  # memories that share its words come first in the prompt
     model: str = ""  # the default one, if empty
     link: str = ""  # one that the draft may hold, though the instruction does not
+    may_ask: bool = True
 
 
 class Draft(NamedTuple):
@@ -164,6 +203,7 @@ class Letter(NamedTuple):
     text: str
     card: Card | None = None
     audio: Audio | None = None
+    buttons: tuple[Button, ...] = ()
 
 
 class Turn(NamedTuple):
@@ -173,3 +213,4 @@ class Turn(NamedTuple):
     role: Role
     text: str
     sender: str = ""
+    origin: Origin = Origin.DIRECT

@@ -6,14 +6,16 @@ from heartbeat.core import clock
 from heartbeat.core.outcome import Go
 from heartbeat.insight.columns import columns
 from heartbeat.language.credentials import mask_keys
+from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.money import money
 from heartbeat.policy.concerns import Concern, Kind, State, priority
+from heartbeat.policy.events import Event
 from heartbeat.policy.questions import QuestionState, question_state
 from heartbeat.policy.roulette import MUTED_AT
 from heartbeat.policy.tries import Miss
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns as stored
-from heartbeat.store import topics
+from heartbeat.store import events, topics
 from heartbeat.store.pages import Memory
 
 
@@ -22,7 +24,10 @@ def memories(run: Run) -> Go:
     known = run.home.pages.all()
     found = [one._asdict() | {"id": one.id, "until": run.tick.iso(one.until)} for one in known]
     rows = [(one.id, one.page, f"{one.text} ({_origin(run, one)})") for one in known]
-    return Go(columns(rows) or "Nothing is remembered yet.", memories=found)
+    told = events.every_one(run.home.ledger)
+    rows += [(one.key, "event", f"{one.title} ({_event_time(run, one)})") for one in told]
+    listed = [{"id": one.key, "title": one.title, "at": _event_time(run, one)} for one in told]
+    return Go(columns(rows) or "Nothing is remembered yet.", memories=found, events=listed)
 
 
 def concerns(run: Run, closed: bool) -> Go:
@@ -34,7 +39,7 @@ def concerns(run: Run, closed: bool) -> Go:
         (
             one.key,
             one.kind,
-            _standing(run, one) + (one.every and f", every {one.every}"),
+            _standing(run, one) + (one.every and f", {recurrence_in_words('en', one.every)}"),
             " ".join(filter(None, (shown["title"], money(one.amount, one.currency), shown["url"]))),
         )
         for one, shown in zip(listed, found, strict=True)
@@ -43,7 +48,7 @@ def concerns(run: Run, closed: bool) -> Go:
 
 
 def when_it_goes(run: Run, concern: Concern) -> str:
-    tick, hours = run.tick, run.home.settings.limits.active_hours
+    tick, hours = run.tick, run.scene().situation.settings.limits.active_hours
     if not concern.next_at:
         return ", which was said already"
     if concern.kind is not Kind.DUE:
@@ -84,7 +89,13 @@ def interests(run: Run) -> Go:
         (f"{score:+}", "/".join(pair), "muted" if score <= MUTED_AT else "")
         for pair, score in scores
     ]
-    return Go(columns(rows) or "No topic has been rated yet.", interests=found)
+    muted = topics.muted(run.home.ledger)
+    rows += [("", name, "muted") for name in muted]
+    return Go(columns(rows) or "No topic has been rated yet.", interests=found, muted=muted)
+
+
+def _event_time(run: Run, event: Event) -> str:
+    return str(run.tick.iso(event.at))[: None if event.has_time else len("2027-03-08")]
 
 
 def _origin(run: Run, memory: Memory) -> str:

@@ -7,6 +7,7 @@ from heartbeat.core.remarks import in_english
 from heartbeat.core.tick import Tick
 from heartbeat.insight.columns import columns
 from heartbeat.insight.conversation import ago, conversation
+from heartbeat.insight.wishes import next_reminders, set_in_chat
 from heartbeat.language.credentials import mask_keys
 from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
@@ -28,7 +29,7 @@ NEVER_HEARD = (
 def status_of(run: Run) -> Go:
     scene = run.scene()
     home, tick, _, situation = scene
-    settings, ledger, intake = home.settings, home.ledger, home.ledger.state(Intake)
+    settings, ledger, intake = situation.settings, home.ledger, home.ledger.state(Intake)
     found, mode = conversation(run, situation), current_mode(home, tick.now)
     hold = gates.first_hold(situation)
     next_at = None if intake.source_trouble else _next_possible(situation, mode)
@@ -58,8 +59,11 @@ def status_of(run: Run) -> Go:
     table += [("", f"{one['title']} ({one['key']}): {one['why']}") for one in promises[:MOST_SHOWN]]
     if len(promises) > MOST_SHOWN:
         table.append(("", f"and {len(promises) - MOST_SHOWN} more; --json lists them all"))
+    reminders, chat = next_reminders(scene), set_in_chat(scene)
     return Go(
-        columns(table),
+        columns([*table, *reminders.rows, *chat.rows]),
+        **reminders.fields,
+        **chat.fields,
         **found.as_json(tick),
         enabled=settings.enabled,
         hold=hold.reason if hold else None,

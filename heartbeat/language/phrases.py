@@ -67,16 +67,22 @@ class Phrases(Enum):
         return [_compiled(self, language) for language in languages]
 
 
+def captured(match: re.Match[str]) -> str:
+    """What the one group of the pattern that matched holds."""
+    return match[match.lastindex].strip() if match.lastindex else ""
+
+
 @cache
 def _compiled(rule: Phrases, language: str) -> re.Pattern[str]:
     """Raises KeyError for a rule or a part that the table does not have."""
     phrases = table(language, type(rule).__name__.lower())
-    source = _expanded(phrases["rules"][rule.name.lower()], phrases.get("parts", {})) or "(?!)"
+    source = expanded(phrases["rules"][rule.name.lower()], phrases.get("parts", {})) or "(?!)"
     if language == "en":
         source = f"{WORD_EDGE}(?:{source}){WORD_EDGE}"
     return re.compile(source, re.ASCII)
 
 
-def _expanded(patterns: str | list[str], parts: dict[str, str | list[str]]) -> str:
+def expanded(patterns: str | list[str], parts: dict[str, str | list[str]]) -> str:
+    """As one pattern, with each <NAME> replaced by that part."""
     source = patterns if isinstance(patterns, str) else "|".join(patterns)
-    return _PART.sub(lambda part: f"(?:{_expanded(parts[part[1]], parts)})", source)
+    return _PART.sub(lambda part: f"(?:{expanded(parts[part[1]], parts)})", source)

@@ -1,18 +1,15 @@
 """What a user's words signal. These are keyword rules: they know phrasings, not meaning."""
 
-import re
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.risk import suggests_risk
-from heartbeat.language.text import fold
+from heartbeat.language.text import ends_of, fold
+from heartbeat.language.words import PASSED_ON, QUOTED
 
 LONGEST_READ = 4000  # for all but risk
-_QUOTED = re.compile(
-    r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,80}”|"[^"\n]{1,80}"|```[^`]{1,2000}```'
-)
 
 
 class Signals(Phrases):
@@ -23,13 +20,9 @@ class Signals(Phrases):
     WELCOME_BACK = auto()
     KIDDING = auto()
     GOOD_NIGHT = auto()
-    NAMES_AN_END = auto()
+    BACK = auto()
+    ANY_HOUR = auto()
     FOR_GOOD = auto()
-    TODAY = auto()
-    THIS_AFTERNOON = auto()
-    THIS_WEEK = auto()
-    NEXT_WEEK = auto()
-    THIS_MONTH = auto()
     LOW = auto()
     UPBEAT = auto()
     NOT_A_MOOD = auto()
@@ -42,7 +35,8 @@ class Signals(Phrases):
     LIKE = auto()
     DISLIKE = auto()
     OBJECTION = auto()
-    REMINDER = auto()
+    ASKS_OF_US = auto()
+    QUESTION = auto()
     REQUEST = auto()
     DECLINING = auto()
     REFUSING = auto()
@@ -76,9 +70,9 @@ def read_signal(text: str) -> Signal:
 
 @lru_cache(8)
 def own_words(text: str) -> str:
-    """Folded, without titles and quotations, unless the quotation is all that was said."""
-    folded = fold(text[:LONGEST_READ])
-    rest = _QUOTED.sub(" ~ ", folded)
+    """Folded, without what is forwarded or quoted, unless the quotation is all that was said."""
+    folded = PASSED_ON.sub("~", fold(ends_of(text, LONGEST_READ)))
+    rest = QUOTED.sub(" ~ ", folded)
     return rest if any(char.isalpha() for char in rest) else folded
 
 

@@ -35,8 +35,12 @@ def fold(text: str) -> str:
     """Normal, in lower case and simplified characters, with single spaces and no apostrophes."""
     text = normal(without_surrogates(text)).replace("\0", " ")
     if has_chinese(text):
-        text = _converter().convert(text)
+        text = simplified(text)
     return re.sub(r"[^\S\n]+", " ", text.lower().translate(_VARIANTS)).strip()
+
+
+def simplified(text: str) -> str:
+    return str(_converter().convert(text))
 
 
 @cache
@@ -50,6 +54,11 @@ def estimate_tokens(text: str) -> int:
     """On the high side: one for each Chinese character, one for four others."""
     wide = (len(text.encode(errors="replace")) - len(text)) // 2
     return wide + (len(text) - wide + 3) // 4
+
+
+def ends_of(text: str, most: int) -> str:
+    """Without its middle, if it is too long. A request stands at the start or at the end."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}\n{text[-most // 2 :]}"
 
 
 def shorten(text: str, tokens: int) -> str:

@@ -1,16 +1,33 @@
 """From the user's words and their time to what they mean. Nothing here knows the home."""
 
-import re
 from datetime import datetime
 from typing import NamedTuple
 
-from heartbeat.core.record import Record
 from heartbeat.core.values import Reaction
+from heartbeat.language.acts import (
+    Act,
+    AskForQuiet,
+    Done,
+    GoodNight,
+    Mute,
+    React,
+    Resume,
+    SetHours,
+    SetPace,
+    TellOfEvent,
+    Unclear,
+)
 from heartbeat.language.answers import ReplyShape, reply_shape
-from heartbeat.language.phrases import table
+from heartbeat.language.requests.changing import find_change
+from heartbeat.language.requests.quieting import find_quiet
+from heartbeat.language.requests.reminding import acts_for, find_requests
+from heartbeat.language.requests.telling import find_event
+from heartbeat.language.requests.wishing import find_wish
 from heartbeat.language.signals import Signal, Signals, Tone, own_words, read_signal
-from heartbeat.language.spans import quiet_until
+from heartbeat.language.text import ends_of
+from heartbeat.language.words import Words, words_of
 
+LONGEST_READ = 4000
 _REACTIONS = {
     Signals.OBJECTION: Reaction.OBJECTED,
     Signals.DISLIKE: Reaction.DOWN,
@@ -18,78 +35,80 @@ _REACTIONS = {
 }
 
 
-class Act(Record):
-    """Something that the words ask for, or do. listen/acts.py carries each out."""
-
-
-class AskForQuiet(Act):
-    until: float | None  # None if they name no end
-
-
-class Resume(Act):
-    was_kidding: bool = False  # which takes back only a request that it plainly refers to
-
-
-class GoodNight(Act):
-    pass
-
-
-class React(Act):
-    reaction: Reaction
-
-
-class Remember(Act):
-    text: str
-
-
 class Reading(NamedTuple):
     signal: Signal
     acts: tuple[Act, ...] = ()
+    may_ask: bool = False  # it looks like a request, whether or not the rules could settle it
+    is_a_question: bool = False
     says_fine: bool = False
     is_curt: bool = False
     declines: bool = False  # they would rather not be asked that
     shape: ReplyShape = ReplyShape()
 
+    @property
+    def is_a_request(self) -> bool:
+        """Even one that came to nothing here is no answer to a question."""
+        return any(not isinstance(act, React | TellOfEvent | GoodNight | Done) for act in self.acts)
+
 
 def understand(text: str, said_at: datetime) -> Reading:
-    signal = read_signal(text)
-    if signal.name is Tone.RISK:
-        return Reading(signal)
-    words = own_words(text)
-    acts = _acts(text, words, signal, said_at)
+    signal, words = read_signal(text), words_of(ends_of(text, LONGEST_READ))
+    reminders, rest = _reminders(words, said_at)
+    if signal.name is Tone.RISK:  # A reminder is still a promise, but nothing else is acted on.
+        return Reading(signal, tuple(act for act in reminders if not isinstance(act, Unclear)))
+    own = own_words(text)
+    if reminders and signal.name is Tone.LEAVE_ALONE:  # "Remind me to tell Rex to be quiet."
+        signal = read_signal(rest.folded)
+    acts = [*reminders, *_other_acts(rest, signal, said_at)]
+    if signal.name is Tone.LEAVE_ALONE and not any(isinstance(act, AskForQuiet) for act in acts):
+        signal = Signal(Tone.NONE)
     reacts_badly = any(isinstance(act, React) and act.reaction is not Reaction.UP for act in acts)
     return Reading(
         signal,
         tuple(acts),
-        says_fine=signal.name is not Tone.LOW and bool(Signals.FINE.find(words)),
-        is_curt=bool(Signals.CURT.find(words)),
-        declines=reacts_badly or bool(Signals.REFUSING.find(words)),
-        shape=reply_shape(words),
+        may_ask=bool(Signals.ASKS_OF_US.find(own)),
+        is_a_question=bool(Signals.QUESTION.find(own)),
+        says_fine=signal.name is not Tone.LOW and bool(Signals.FINE.find(own)),
+        is_curt=bool(Signals.CURT.find(own)),
+        declines=reacts_badly or bool(Signals.REFUSING.find(own)),
+        shape=reply_shape(own),
     )
 
 
-def _acts(text: str, words: str, signal: Signal, said_at: datetime) -> list[Act]:
+def _reminders(words: Words, said_at: datetime) -> tuple[list[Act], Words]:
+    """And the words that are left. "Remind me again in an hour" is a change, and no new one."""
+    requests = find_requests(words)
+    if len(requests) <= 1 and (change := find_change(words)):
+        is_about_another = requests and requests[0].title and requests[0].phrases
+        if not is_about_another or change.target:
+            return [change], words.without(0, len(words.folded)) if requests else words
     acts: list[Act] = []
-    if signal.name is Tone.LEAVE_ALONE:
-        acts.append(AskForQuiet(until=quiet_until(text, said_at)))
-    elif Signals.WELCOME_BACK.find(words):
-        acts.append(Resume())
-    elif Signals.KIDDING.find(words):
+    for request in requests:
+        found = acts_for(request, said_at)
+        acts += [found] if isinstance(found, Unclear) else found
+        words = words.without(*request.where)
+    return acts, words
+
+
+def _other_acts(words: Words, signal: Signal, said_at: datetime) -> list[Act]:
+    folded, wish = words.folded, find_wish(words)
+    acts: list[Act] = [wish] if wish else []
+    wants_to_be_alone = signal.name is Tone.LEAVE_ALONE
+    if isinstance(wish, SetHours | SetPace | Mute) and getattr(wish, "is_plain", True):
+        return acts
+    if Signals.WELCOME_BACK.find(folded) and not wants_to_be_alone:
+        acts.append(Resume(at_any_hour=bool(Signals.ANY_HOUR.find(folded))))
+    elif quiet := find_quiet(words, said_at, wants_to_be_alone):
+        acts = [*(act for act in acts if not isinstance(act, Mute)), quiet]
+    elif Signals.BACK.find(folded):
+        acts.append(Resume(is_back=True))
+    elif Signals.KIDDING.find(folded):
         acts.append(Resume(was_kidding=True))
-    if Signals.GOOD_NIGHT.find(words):
+    if Signals.GOOD_NIGHT.find(folded):
         acts.append(GoodNight())
-    if reaction := next((one for rule, one in _REACTIONS.items() if rule.find(words)), None):
+    reaction = next((one for rule, one in _REACTIONS.items() if rule.find(folded)), None)
+    if reaction and not isinstance(wish, Mute):
         acts.append(React(reaction=reaction))
-    if fact := _to_remember(text):
-        acts.append(Remember(text=fact))
+    if not wish and (event := find_event(words, said_at)):
+        acts.append(event)
     return acts
-
-
-def _to_remember(text: str) -> str | None:
-    patterns = (table(language, "personal")["remember"] for language in ("en", "zh"))
-    asked = next(filter(None, (re.match(one, text, re.I | re.S) for one in patterns)), None)
-    if not asked:
-        return None
-    is_question = re.match(r"[^.。!！\n]*(?:[?？]|[吗嗎]$)", asked[1])
-    is_polite = text.lower().startswith(("can", "could"))
-    return asked[1].rstrip("?") if is_polite or not is_question else None

@@ -9,6 +9,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from heartbeat.clients import process
+from heartbeat.core.clock import day_start
 from heartbeat.core.outcome import Failure
 from heartbeat.core.parsing import plain, printable
 from heartbeat.core.tick import Tick
@@ -144,6 +145,8 @@ def _with_first_times(home: Home, tick: Tick, new: Concern) -> Concern:
             return bool(text and is_relative(text, home.zone, tick.now))
         return before == text
 
-    due = old.due if is_unchanged(old.due_text, new.due_text) else new.due
+    # Under format 1 a reminder for a day alone stood at its midnight.
+    was_a_day = old.due_text is None and old.due == day_start(new.due or 0, home.zone)
+    due = old.due if was_a_day or is_unchanged(old.due_text, new.due_text) else new.due
     expires = old.expires if is_unchanged(old.expires_text, new.expires_text) else new.expires
     return new._replace(due=due or new.due, expires=expires or new.expires)

@@ -1,4 +1,4 @@
-"""Checking a concern as it is handed in: by hand, by a command's row, or by a model's reading.
+"""Checking a concern as it is handed in: by hand, or by a command's row.
 
 What is accepted here can be sent.
 """
@@ -9,11 +9,13 @@ from collections.abc import Callable
 from datetime import tzinfo
 from typing import Any
 
-from heartbeat.core.clock import DAY, MINUTE, day_start
-from heartbeat.core.parsing import DAYS_AHEAD, from_epoch, parse_duration, parse_time, plain
+from heartbeat.core.clock import DAY, MINUTE, day_start, local
+from heartbeat.core.parsing import from_epoch, parse_duration, plain
 from heartbeat.language.credentials import is_safe_link
 from heartbeat.language.text import normal
+from heartbeat.language.times.instants import Outlook, read_instant
 from heartbeat.policy.concerns import Concern, Kind
+from heartbeat.policy.recurrence import USUAL_HOUR
 from heartbeat.settings import readers as read
 from heartbeat.store.home import Home
 
@@ -30,13 +32,20 @@ def read_concern(home: Home, row: dict[str, Any], now: float, is_listed: bool = 
     if isinstance(action := given.get("action"), dict):
         link = action.get("url") or given.get("url") or ""
         given |= {"action": action.get("label") or "", "url": link}
-    earliest = day_start(now, home.zone) if is_listed else now - MINUTE
-    fields = _checked(home, given, lambda value: _time(value, home.zone, now, earliest))
+    is_reminder = plain(str(given.get("kind"))) == Kind.DUE
+    outlook = Outlook(
+        usual_hour=0,
+        grace=now - day_start(now, home.zone) if is_listed else MINUTE,
+        grace_for_dates=0 if is_reminder and not is_listed else LONG_PAST,
+    )
+    fields = _checked(home, given, lambda value: _time(value, home.zone, now, outlook))
     due = _lasting_form(given["due"], home.zone, now) if is_listed and "due" in given else None
     identity = (
         f"{fields['title']} {due or fields.get('due')} {fields.get('every')} {fields.get('url')}"
     )
     fields.setdefault("key", f"{fields['kind']}-{zlib.crc32(identity.encode()):08x}")
+    if is_reminder and "due" in given:  # A deadline's day begins at midnight, and its own at nine.
+        fields["due"] = _time(given["due"], home.zone, now, outlook._replace(usual_hour=USUAL_HOUR))
     concern = Concern(**fields)
     _check_together(concern)
     if is_listed:
@@ -49,7 +58,7 @@ def is_relative(text: str, zone: tzinfo, now: float) -> bool:
     """Whether it names another time when it is read at another, as "2h" and "10:00" do."""
     if text.replace(".", "", 1).isdecimal():
         return False
-    return _time(text, zone, now, 0) != _time(text, zone, now + 400 * DAY, 0)
+    return _time(text, zone, now, Outlook()) != _time(text, zone, now + 400 * DAY, Outlook())
 
 
 def _lasting_form(due: Any, zone: tzinfo, now: float) -> str | float | None:
@@ -124,18 +133,7 @@ def _currency(value: Any) -> str:
     return "CNY" if code == "RMB" else code
 
 
-def _time(value: Any, zone: tzinfo, now: float, earliest: float) -> float:
+def _time(value: Any, zone: tzinfo, now: float, outlook: Outlook) -> float:
     if isinstance(value, int | float) and (at := from_epoch(value)):
         return at
-    text = read.text(value)
-    try:
-        return now + parse_duration(text)
-    except ValueError:
-        at = parse_time(text, zone, now)
-    if at >= earliest or any(word in plain(text) for word in DAYS_AHEAD):
-        return at
-    # What was left out is the next one: a time of day or a weekday that has passed, or an old date.
-    tomorrow = parse_time(text, zone, day_start(now, zone, 1))
-    if tomorrow != at and tomorrow - now < 8 * DAY:
-        return tomorrow
-    return parse_time(text, zone, now + 365 * DAY) if now - at > LONG_PAST else at
+    return read_instant(read.text(value), local(now, zone), outlook).timestamp()

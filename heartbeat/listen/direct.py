@@ -2,12 +2,13 @@
 
 from enum import StrEnum
 
-from heartbeat.core.clock import DAY, FOREVER
+from heartbeat.core.clock import DAY
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import printable
 from heartbeat.core.values import Message, Reaction
 from heartbeat.policy.state import Mood, Pause, Quiet
-from heartbeat.store import messages
+from heartbeat.policy.wishes import Wishes
+from heartbeat.store import messages, topics
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
@@ -31,18 +32,19 @@ def app_event(home: Home, journal: Journal, event: AppEvent, at: float) -> None:
     journal.event("heard", event)
 
 
-def pause(home: Home, journal: Journal, now: float, seconds: float | None) -> float:
-    """Returns its end."""
-    until = FOREVER if seconds is None else now + seconds
+def pause(home: Home, journal: Journal, now: float, until: float) -> None:
     home.ledger.change(Pause, lambda _: Pause(now, until))
     journal.event("heard", "pause", "", until)
-    return until
 
 
-def resume(home: Home, journal: Journal) -> None:
+def resume(home: Home, journal: Journal, undoes_wishes: bool = False) -> None:
     with home.ledger.transaction():
         home.ledger.save(Pause())
         home.ledger.save(Quiet())
+        if undoes_wishes:
+            home.ledger.save(Wishes())
+            for name in topics.muted(home.ledger):
+                topics.unmute(home.ledger, name)
     journal.event("heard", "resume")
 
 

@@ -9,7 +9,8 @@ from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import fold
 from heartbeat.listen.memories import ANSWER_MARK
 from heartbeat.policy.concerns import Concern, Kind
-from heartbeat.store import concerns, retention
+from heartbeat.policy.events import Event
+from heartbeat.store import concerns, events, retention
 from heartbeat.store.home import Home
 from heartbeat.store.pages import Memory
 
@@ -17,6 +18,13 @@ from heartbeat.store.pages import Memory
 class Forgotten(NamedTuple):
     memories: list[Memory]
     reminders: list[Concern]
+    events: list[Event]
+
+    @property
+    def things(self) -> list[str]:
+        """Each once. A reminder or an event counts only where no memory is about it."""
+        others = [*(one.title for one in self.reminders), *(one.title for one in self.events)]
+        return list(dict.fromkeys(map(_gist, self.memories))) or others
 
 
 def matching(home: Home, wanted: str) -> Forgotten:
@@ -32,7 +40,12 @@ def matching(home: Home, wanted: str) -> Forgotten:
         and not one.source
         and any(_mentions(f"{one.title} {one.detail}", phrase) for phrase in phrases)
     ]
-    return Forgotten(found, reminders)
+    told = [
+        one
+        for one in events.every_one(home.ledger)
+        if wanted == one.key or _mentions(one.title, wanted)
+    ]
+    return Forgotten(found, reminders, told)
 
 
 def forget(home: Home, wanted: str) -> Forgotten:
@@ -40,15 +53,22 @@ def forget(home: Home, wanted: str) -> Forgotten:
     if not fold(wanted):
         raise UsageError("name a memory by its id or by some of its words")
     with home.ledger.transaction():
-        found, reminders = matching(home, wanted)
-        if not found and not reminders:
+        found = matching(home, wanted)
+        if not any(found):
             fix = "`heartbeat memory list` shows them"
             raise UsageError(f'no memory has the id or the words "{wanted}"; {fix}')
-        gists = set(map(_gist, found))  # An answer stands on two pages.
-        _blank_copies(home, wanted, gists)
-        for reminder in reminders:
-            concerns.delete(home.ledger, reminder)
-        return Forgotten(home.pages.remove(lambda one: _gist(one) in gists), reminders)
+        return erase(home, wanted, found)
+
+
+def erase(home: Home, wanted: str, found: Forgotten) -> Forgotten:
+    """The user's own words about it go too, even if nothing was made of them."""
+    gists = set(map(_gist, found.memories))  # An answer stands on two pages.
+    _blank_copies(home, wanted, gists | {one.title for one in found.events})
+    for reminder in found.reminders:
+        concerns.delete(home.ledger, reminder)
+    for event in found.events:
+        events.delete(home.ledger, event.key)
+    return found._replace(memories=home.pages.remove(lambda one: _gist(one) in gists))
 
 
 def _gist(memory: Memory) -> str:
@@ -56,7 +76,11 @@ def _gist(memory: Memory) -> str:
 
 
 def _mentions(text: str, phrase: str) -> bool:
-    return bool(re.search(rf"{WORD_EDGE}{re.escape(fold(phrase))}s?{WORD_EDGE}", fold(text)))
+    return bool(
+        re.search(
+            rf"{WORD_EDGE}{re.escape(fold(phrase).removesuffix('s'))}s?{WORD_EDGE}", fold(text)
+        )
+    )
 
 
 def _blank_copies(home: Home, wanted: str, gists: set[str]) -> None:

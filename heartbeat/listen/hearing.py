@@ -6,68 +6,125 @@ from heartbeat.core import clock
 from heartbeat.core.clock import HOUR, WEEK
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import Role, Turn
+from heartbeat.core.values import Origin, Role, Turn
+from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume
 from heartbeat.language.answers import directions, is_answer
+from heartbeat.language.credentials import generalise
 from heartbeat.language.signals import Signal, Tone
 from heartbeat.language.text import estimate_tokens, fold
-from heartbeat.language.understanding import Reading, Remember, understand
-from heartbeat.listen import acts, memories
-from heartbeat.listen.acts import Heard
+from heartbeat.language.understanding import Reading, understand
+from heartbeat.listen import answering, buttons, memories
+from heartbeat.listen.acts import Heard, Understood, carry_out
+from heartbeat.listen.acts.heard import UNCLEAR
 from heartbeat.listen.intake import take_in
+from heartbeat.listen.settling import settle
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.questions import REPLIES_THAT_COUNT
 from heartbeat.policy.state import Intake, Mood, Quiet, Risk, is_latest
 from heartbeat.store import messages, topics, words
 from heartbeat.store.home import Home
+from heartbeat.store.host_context import update_host
 from heartbeat.store.journal import Journal
+from heartbeat.store.words import Progress
 
 ROWS_AT_ONCE = 200
 A_LOT_OF_MESSAGES, A_LOT_OF_TOKENS = 5, 75
+# The only acts that words of such an origin can have.
+_ALLOWED = {
+    Origin.STRANGER: (AskForQuiet, GoodNight),
+    Origin.BACKLOG: (AskForQuiet, GoodNight, Resume, Remind, Change),
+}
 
 
-class _Understood(NamedTuple):
+class _Read(NamedTuple):
     row: words.NewRow
     reading: Reading
 
 
-def hear_now(home: Home, tick: Tick, journal: Journal, turn: Turn) -> None:
+def hear_now(home: Home, tick: Tick, journal: Journal, turn: Turn) -> list[Understood]:
     take_in(home, tick.now, [turn])
-    hear_new_words(home, tick, journal)
+    done = hear_new_words(home, tick, journal)
+    if turn.at in done or not words.is_kept(home.ledger, turn):
+        return done.get(turn.at, [])
+    # The same words at the same time change nothing, but their reminder is confirmed again.
+    reminders = (
+        act for act in _reading_of(turn, tick).acts if isinstance(act, Remind) and act.title
+    )
+    with home.ledger.transaction():
+        return carry_out_all(Heard(home, tick, journal, turn), tuple(reminders))
 
 
-def hear_new_words(home: Home, tick: Tick, journal: Journal) -> None:
-    """Words are understood with the ledger unlocked, and then applied in one transaction."""
+def hear_new_words(home: Home, tick: Tick, journal: Journal) -> dict[float, list[Understood]]:
+    """Words are understood with the ledger unlocked, and then applied in one transaction.
+
+    Returns what was done, by the time of the words.
+    """
+    done: dict[float, list[Understood]] = {}
     while rows := words.new_rows(home.ledger, ROWS_AT_ONCE):
-        understood = [_Understood(row, _reading_of(row.turn, tick)) for row in rows]
+        read = [_Read(row, _reading_of(row.turn, tick)) for row in rows]
         with home.ledger.transaction():
-            for row, reading in understood:
-                if words.mark_handled(home.ledger, row):
-                    apply(Heard(home, tick, journal, row.turn), reading)
+            for row, reading in read:
+                if words.claim(home.ledger, row):
+                    heard = Heard(home, tick, journal, row.turn)
+                    understood = apply(heard, reading)
+                    _leave_for_the_model(heard, row, reading, understood)
+                    done.setdefault(row.turn.at, []).extend(understood)
+    scrub_if_forgotten(home, tick, journal, [one for each in done.values() for one in each])
+    return done
 
 
-def apply(heard: Heard, reading: Reading) -> None:
+def scrub_if_forgotten(home: Home, tick: Tick, journal: Journal, done: list[Understood]) -> None:
+    if any(one.act == "forget" for one in done):
+        home.ledger.scrub()
+        update_host(home, tick, journal)
+
+
+def apply(heard: Heard, reading: Reading) -> list[Understood]:
     ledger, turn = heard.home.ledger, heard.turn
     if turn.role is Role.BUTTON:
-        acts.press(heard)
-        return
-    _note_risk(heard, reading)
+        pressed = list(filter(None, [buttons.press(heard)]))
+        answering.confirm(heard, pressed)
+        return pressed
+    note_risk(heard, reading.signal, reading.says_fine and Origin.STRANGER not in turn.origin)
     if turn.role is Role.RISK:
-        return
-    ledger.change(Intake, lambda intake: intake._replace(has_unread_words=True))
+        return []
+    if Origin.STRANGER in turn.origin:
+        return carry_out_all(heard, reading.acts)
     ledger.change(Quiet, lambda quiet: quiet.after_other_words(turn.at))
     _note_mood(heard, reading)
     if reading.signal.name is Tone.RISK:
-        return
+        return carry_out_all(heard, reading.acts)
     # A topic that the user brings up again unprompted is the best sign that it was welcome.
     messages.mark_recalled(ledger, turn.at - WEEK, turn.at - ANSWER_WINDOW, fold(turn.text))
-    try:
-        for act in reading.acts:
-            acts.carry_out(act, heard)
-        memories.renew_mentioned(heard.home, turn)
-        if not any(isinstance(act, Remember) for act in reading.acts):
-            _note_answer(heard, reading)
-    except UsageError as error:  # A memory page that cannot be written must stop no tick.
-        heard.journal.event("failed", "memory", str(error))
+    understood = carry_out_all(*settle(heard, reading))
+    if not any(one.reply for one in understood):  # A request is never the answer to a question.
+        _as_conversation(heard, reading)
+    return understood
+
+
+def carry_out_all(heard: Heard, acts: tuple[Act, ...]) -> list[Understood]:
+    understood: list[Understood] = []
+    for act in acts:
+        if all(isinstance(act, _ALLOWED[one]) for one in _ALLOWED if one in heard.turn.origin):
+            try:
+                understood += filter(None, [carry_out(act, heard)])
+            except UsageError as error:  # A memory page that cannot be written must stop no tick.
+                heard.journal.event("failed", "memory", str(error))
+                understood.append(Understood(UNCLEAR, reply=heard.say("not_kept")))
+    answering.confirm(heard, understood)
+    return understood
+
+
+def note_risk(heard: Heard, signal: Signal, says_fine: bool = False) -> None:
+    ledger, at = heard.home.ledger, heard.turn.at
+    risk = ledger.state(Risk)
+    if not is_latest(at, risk.heard_at, heard.tick.now):
+        return
+    if signal.name is Tone.RISK:
+        ledger.save(risk.heard(at))
+        heard.journal.event("heard", "risk")
+    elif risk.heard_at and says_fine:
+        ledger.save(risk._replace(is_over=True))
 
 
 def _reading_of(turn: Turn, tick: Tick) -> Reading:
@@ -76,16 +133,33 @@ def _reading_of(turn: Turn, tick: Tick) -> Reading:
     return Reading(Signal(Tone.RISK, 1) if turn.role is Role.RISK else Signal(Tone.NONE))
 
 
-def _note_risk(heard: Heard, reading: Reading) -> None:
-    ledger, at = heard.home.ledger, heard.turn.at
-    risk = ledger.state(Risk)
-    if not is_latest(at, risk.heard_at, heard.tick.now):
+def _as_conversation(heard: Heard, reading: Reading) -> None:
+    heard = heard._replace(turn=heard.turn._replace(text=generalise(heard.turn.text)))
+    try:
+        memories.renew_mentioned(heard.home, heard.turn)
+        if not reading.is_a_request:
+            _note_answer(heard, reading)
+    except UsageError as error:
+        heard.journal.event("failed", "memory", str(error))
+    answering.respond(heard, reading)
+
+
+def _leave_for_the_model(
+    heard: Heard, row: words.NewRow, reading: Reading, understood: list[Understood]
+) -> None:
+    ledger, turn = heard.home.ledger, heard.turn
+    if Origin.STRANGER in turn.origin:
+        words.blank(ledger, turn.at)
+    if turn.role is not Role.USER or Origin.STRANGER in turn.origin:
         return
-    if reading.signal.name is Tone.RISK:
-        ledger.save(risk.heard(at))
-        heard.journal.event("heard", "risk")
-    elif risk.heard_at and reading.says_fine:
-        ledger.save(risk._replace(is_over=True))
+    is_open = all(one.act == UNCLEAR for one in understood) and (
+        reading.may_ask or bool(understood)
+    )
+    asks = is_open and not turn.origin & (Origin.HOST | Origin.BACKLOG)
+    is_settled = any(one.reply for one in understood) and not is_open
+    progress = Progress.ASKS if asks else Progress.SETTLED if is_settled else Progress.HANDLED
+    words.mark(ledger, row, progress)
+    ledger.change(Intake, lambda intake: intake.after_words(turn.at, asks))
 
 
 def _note_mood(heard: Heard, reading: Reading) -> None:
@@ -114,15 +188,9 @@ def _note_answer(heard: Heard, reading: Reading) -> None:
         return
     is_first = not question.replies_seen and turn.at - question.asked_at <= ANSWER_WINDOW
     asked = (question.direction, question.wording, directions(home.settings))
-    answered = tone is not Tone.LEAVE_ALONE and is_answer(
-        turn.text, reading.shape, *asked, is_prompt=is_first and tone is Tone.NONE
-    )
     seen = question._replace(
-        replies_seen=question.replies_seen + 1,
-        answered_at=turn.at if answered else None,
-        is_declined=question.is_declined or reading.declines,
+        replies_seen=question.replies_seen + 1, is_declined=question.is_declined or reading.declines
     )
     topics.save_question(home.ledger, seen)
-    if answered:
-        memories.file_answer(home, question, turn)
-        heard.journal.event("heard", "answer", direction=question.direction)
+    if is_answer(turn.text, reading.shape, *asked, is_prompt=is_first and tone is Tone.NONE):
+        memories.file_answer(home, heard.journal, seen, turn)

@@ -3,6 +3,7 @@
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import plain, printable
 from heartbeat.core.values import Message, Pair, Reaction
+from heartbeat.language.naming import is_about, mentions_topic
 from heartbeat.store import messages, topics
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
@@ -22,6 +23,37 @@ def react(home: Home, journal: Journal, message: Message, reaction: Reaction) ->
         facts = messages.made_with(ledger, message) if reaction is Reaction.OBJECTED else {}
     journal.event("feedback", reaction, " / ".join(pair), id=message.id, interest=score, **facts)
     return score
+
+
+def mute(home: Home, journal: Journal, name: str) -> None:
+    """It need not be a configured topic: no news item that mentions it goes out either."""
+    with home.ledger.transaction():
+        if all(plain(name) != plain(known) for known in topics.muted(home.ledger)):
+            topics.mute(home.ledger, name)
+    journal.event("feedback", "mute")
+
+
+def unmute(home: Home, journal: Journal, name: str) -> list[str]:
+    """Returns what was muted, by name or by being marked down."""
+    ledger = home.ledger
+    with ledger.transaction():
+        names = [one for one in topics.muted(ledger) if mentions_topic(one, name)]
+        scores = topics.interests(ledger).items()
+        pairs = [pair for pair, score in scores if score < 0 and is_about(pair, name)]
+        for one in names:
+            topics.unmute(ledger, one)
+        for pair in pairs:
+            topics.forget_interest(ledger, pair)
+    journal.event("feedback", "unmute")
+    return [*names, *map("/".join, pairs)]
+
+
+def is_known(home: Home, name: str, last: Message | None) -> bool:
+    """Whether it is something that we would speak of, or just have."""
+    settings = home.settings
+    spoken_of = [*settings.news.keywords, *([last.text] if last and last.has_topic else [])]
+    is_a_topic = any(is_about(pair, name) for pair in settings.subs)
+    return is_a_topic or any(mentions_topic(text, name) for text in spoken_of)
 
 
 def forget(home: Home, topic: str) -> list[Pair]:

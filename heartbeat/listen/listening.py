@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator
 from heartbeat.core.outcome import Failure
 from heartbeat.core.parsing import printable
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import Role, Turn
+from heartbeat.core.values import Origin, Role, Turn
 from heartbeat.listen.sources import Poll, turns_of
 from heartbeat.policy.state import Intake
 from heartbeat.settings.services import Source
 from heartbeat.store import notes, words
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
+
+_READ_BEFORE = "sources that were read"
 
 
 def listen(home: Home, tick: Tick, journal: Journal) -> Failure | None:
@@ -38,7 +40,10 @@ def _read(
     namespace = f"{source.type} {zlib.crc32(source.identity.encode()):x}"
     before = notes.cached(home.ledger, namespace)
     poll = Poll(home, tick, journal, cursors=dict(before))
-    turns = _of_the_recipient(source, _guarded(source, poll, failures), poll.cursors)
+    was_read, failed_before = namespace in notes.cached(home.ledger, _READ_BEFORE), len(failures)
+    origin = _origin(source) | (Origin.DIRECT if was_read else Origin.BACKLOG)
+    theirs = _of_the_recipient(source, _guarded(source, poll, failures), poll.cursors)
+    turns = (turn._replace(origin=turn.origin | origin) for turn in theirs)
     try:
         if first := next(turns, None):
             from heartbeat.listen.intake import take_in
@@ -47,10 +52,17 @@ def _read(
     except Failure as failure:  # Whose words they are is in doubt, so they are read again.
         failures.append(failure)
         return
+    if not was_read and len(failures) == failed_before:
+        notes.cache(home.ledger, _READ_BEFORE, namespace, "")
     if poll.cursors != before:
         with home.ledger.transaction():
             for name in {name for name, _ in poll.cursors.items() ^ before.items()}:
                 notes.cache(home.ledger, namespace, name, poll.cursors.get(name))
+
+
+def _origin(source: Source) -> Origin:
+    answer = Origin.ANSWER if source.answer else Origin.DIRECT
+    return answer | Origin.HOST if source.host else answer
 
 
 def _guarded(source: Source, poll: Poll, failures: list[Failure]) -> Iterator[Turn]:

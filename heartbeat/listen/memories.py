@@ -11,7 +11,9 @@ from heartbeat.language.text import fold, without_controls
 from heartbeat.policy import retention
 from heartbeat.policy.questions import Question
 from heartbeat.settings.schema import Page
+from heartbeat.store import topics
 from heartbeat.store.home import Home
+from heartbeat.store.journal import Journal
 from heartbeat.store.pages import INFERRED, Memory
 from heartbeat.store.retention import tidy_by
 
@@ -39,7 +41,9 @@ def remember(
     return memory
 
 
-def file_answer(home: Home, question: Question, turn: Turn) -> None:
+def file_answer(home: Home, journal: Journal, question: Question, turn: Turn) -> None:
+    topics.save_question(home.ledger, question._replace(answered_at=turn.at))
+    journal.event("heard", "answer", direction=question.direction)
     direction = directions(home.settings).get(question.direction)
     page = direction.page if direction else Page.PREFERENCES
     remember(home, f"{question.direction}{ANSWER_MARK}{turn.text}", "answer", turn.at, page)

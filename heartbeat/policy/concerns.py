@@ -7,12 +7,11 @@ from typing import NamedTuple
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.values import Message, Receipt
-from heartbeat.policy.recurrence import occurrence_after
+from heartbeat.policy.recurrence import first_start, occurrence_after, repeats_by_interval
 from heartbeat.policy.tries import Miss, Tries
 
 SHORT_LIFE = 2 * DAY
 MOST_TIMES = 3
-USUAL_HOUR = 9
 AT_ONCE = 1.0  # an instant long past, so that no wrong clock can put a concern off
 
 
@@ -72,6 +71,8 @@ class Concern(NamedTuple):
     said_times: int = 0
     said_at: float | None = None
     said_detail: str = ""
+    said_in: str = ""  # the id of its last message
+    is_asked: bool = False  # the user named its time, so it goes in quiet hours too
     tries: Tries = Tries()
 
     def is_retry(self, now: float) -> bool:
@@ -149,8 +150,7 @@ def _first_time(concern: Concern, zone: tzinfo) -> float:
 
 
 def _occurrence(concern: Concern, after: float, zone: tzinfo) -> float:
-    day_added = clock.local(concern.added_at, zone).date()
-    start = concern.due or clock.on_day(day_added, USUAL_HOUR * 60, zone)
+    start = concern.due or first_start(concern.every, concern.added_at, zone)
     return occurrence_after(concern.every, start, after, zone)
 
 
@@ -179,14 +179,48 @@ def is_last_call(task: Concern, now: float, zone: tzinfo) -> bool:
 
 def after_sending(concern: Concern, message: Message, receipt: Receipt, zone: tzinfo) -> Concern:
     """Once a message about it has gone out, or may have."""
-    is_retry = concern.is_retry(message.at)
+    is_retry, is_reminder = concern.is_retry(message.at), concern.kind is Kind.DUE
     if not is_retry:
         concern = concern._replace(
             said_times=concern.said_times + 1, said_at=message.at, said_detail=concern.detail
         )
         concern = concern._replace(next_at=_next_time(concern, message.at, zone))
+    concern = concern._replace(said_in=message.id, is_asked=concern.is_asked and is_reminder)
     tries = concern.tries.after_sending(message, receipt, is_retry)
     return concern._replace(tries=tries, revision=concern.revision + 1)
+
+
+def is_punctual(concern: Concern, now: float, zone: tzinfo) -> bool:
+    """Whether this is the time that the user named. An interval names none."""
+    if not concern.is_asked or repeats_by_interval(concern.every):
+        return False
+    is_late = now - (concern.next_at or 0) > HOUR
+    return not is_late or bool(
+        concern.every and now - latest_occurrence(concern, now, zone) <= HOUR
+    )
+
+
+def moved(concern: Concern, at: float, is_snooze: bool) -> Concern:
+    """A snooze leaves a series as it is, and a task's deadline too."""
+    keeps_due = concern.kind is not Kind.DUE or (concern.every and is_snooze)
+    ends_at = concern.ends_at and max(concern.ends_at, at + DAY)
+    return concern._replace(
+        due=concern.due if keeps_due else at,
+        next_at=at,
+        ends_at=ends_at,
+        is_asked=True,
+        revision=concern.revision + 1,
+        tries=Tries(),
+    )
+
+
+def past_this_occurrence(series: Concern, now: float, zone: tzinfo) -> Concern:
+    """The one that was said lately, or else the one that is still to come today."""
+    was_said = clock.within(series.said_at, 12 * HOUR, now)
+    is_today = (series.next_at or 0) < clock.day_start(now, zone, 1)
+    after = max(now, series.next_at or 0) if is_today and not was_said else now
+    next_at = _occurrence(series, after, zone)
+    return series._replace(next_at=next_at, revision=series.revision + 1, tries=Tries())
 
 
 def set_aside(concern: Concern, now: float, zone: tzinfo) -> Concern:

@@ -11,6 +11,7 @@ from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Pair, Rank
 from heartbeat.policy.posture import Posture
 from heartbeat.policy.state import RISK_SPAN, ChannelHealth, Mood, Pause, Quiet, Risk
+from heartbeat.policy.wishes import Wishes
 from heartbeat.settings.schema import Settings
 
 ALERTS_A_DAY = 5  # and as many urgent ones
@@ -39,6 +40,7 @@ class Situation(NamedTuple):
     ranks_today: tuple[Rank, ...] = ()  # of each message that went out today
     pairs_today: frozenset[Pair] = frozenset()
     ignored: int = 0
+    wishes: Wishes = Wishes()  # `settings` has them applied
 
     @property
     def sent_today(self) -> int:
@@ -64,6 +66,8 @@ def asked_for_quiet(situation: Situation) -> Hold | None:
             return Hold(Cause.AWAITS_WORDS())
         if now < asked.until:
             return Hold(Cause.LEFT_ALONE(), asked.until)
+    if now < asked.busy_until:
+        return Hold(Cause.BUSY(), asked.busy_until)
     if asked.good_night_at and within(asked.good_night_at, 8 * DAY, now):
         said = clock.local(asked.good_night_at, zone)
         next_dawn = MORNING if clock.minute_of_day(said) < MORNING else MORNING + 1440
@@ -107,6 +111,15 @@ def cooldown(situation: Situation) -> Hold | None:
     return _too_soon(situation, Cause.COOLDOWN, situation.last_sent, wait)
 
 
+def slower_pace(situation: Situation) -> Hold | None:
+    """A message that was left out cools down like a sent one, or the next roll would make it up."""
+    wait = situation.settings.limits.cooldown * situation.posture.cooldown
+    at = situation.wishes.passed_over_at
+    return (
+        _too_soon(situation, Cause.SLOWER_PACE, at, wait) if within(at, DAY, situation.at) else None
+    )
+
+
 def clearance(situation: Situation) -> Hold | None:
     """Small talk keeps clear of reminders and alerts, on either side."""
     gap, coming = min(CLEARANCE, situation.settings.limits.cooldown), situation.next_reminder
@@ -140,17 +153,21 @@ def short_backoff(situation: Situation) -> Hold | None:
 Gate = Callable[[Situation], Hold | None]
 GATES: tuple[Gate, ...] = (
     *(off, paused, asked_for_quiet, quiet, idle, cap, alert_cap, urgent_cap),
-    *(cooldown, clearance, risk, absent, backoff, short_backoff),
+    *(cooldown, slower_pace, clearance, risk, absent, backoff, short_backoff),
 )
 
 _FORCEABLE: set[Gate] = set(GATES) - {off, paused, asked_for_quiet, risk}
-_CONCERN: set[Gate] = {alert_cap, urgent_cap, clearance, risk, absent, backoff}
+_CONCERN: set[Gate] = {alert_cap, urgent_cap, slower_pace, clearance, risk, absent, backoff}
 _TIMELY: set[Gate] = _CONCERN | {asked_for_quiet, idle, cap, cooldown}
 EXEMPTIONS: dict[Rank, set[Gate]] = {
     Rank.SMALL_TALK: {alert_cap, urgent_cap, short_backoff},
+    Rank.PERSONAL: {alert_cap, urgent_cap, slower_pace, short_backoff},
     Rank.CONCERN: _CONCERN,
     Rank.TASK: _CONCERN,
     Rank.REMINDER: _TIMELY,
+    Rank.ASKED: _TIMELY | {quiet},
+    Rank.REPLY: set(GATES) - {off},
+    Rank.LATE_REPLY: set(GATES) - {off, quiet},
     Rank.ALERT: _TIMELY - {alert_cap},
     Rank.URGENT: set(GATES) - {off, urgent_cap},
     Rank.SAFETY: set(GATES) - {off},

@@ -11,6 +11,8 @@ from heartbeat.core.values import Delivery, Receipt
 RISK_SPAN = 2 * DAY
 SAME_BREATH = 10 * MINUTE
 IN_A_ROW = 3
+CONVERSATION_RESTS = 10 * MINUTE
+READING_RETRIES = (5 * MINUTE, 30 * MINUTE, 2 * HOUR)
 FIRST_REST, LONGEST_REST = HOUR, 12 * HOUR
 
 
@@ -39,6 +41,10 @@ class Quiet(NamedTuple):
     until: float = 0
     waits_for_words: bool = False
     good_night_at: float | None = None
+    busy_until: float = 0  # in a meeting, or on holiday: they are not tired of the messages
+
+    def busy(self, until: float) -> "Quiet":
+        return self._replace(busy_until=until)
 
     def asked(self, at: float, until: float | None) -> "Quiet":
         """With no end named: for a day, or what already stood, and until they write again."""
@@ -140,21 +146,49 @@ class ChannelHealth(NamedTuple):
 class ModelBudget(NamedTuple):
     day: float = 0  # its midnight
     calls: int = 0
+    readings: int = 0  # those of the calls that read a conversation with no request in it
 
     def used_on(self, day: float) -> int:
         return self.calls if self.day == day else 0
 
     def spent_one(self, day: float) -> "ModelBudget":
-        return ModelBudget(day, self.used_on(day) + 1)
+        return ModelBudget(day, self.used_on(day) + 1, self.readings_on(day))
+
+    def readings_on(self, day: float) -> int:
+        return self.readings if self.day == day else 0
+
+    def read_one(self, day: float) -> "ModelBudget":
+        return ModelBudget(day, self.used_on(day), self.readings_on(day) + 1)
 
 
 class Intake(NamedTuple):
     """How the reading of the sources and the concern commands stands."""
 
-    has_unread_words: bool = False  # by the model
+    read_at: float | None = None  # when the model is to read the words that it has not yet
+    read_tries: int = 0
+    has_request: bool = False  # among those words
     commands_ran_at: float | None = None  # set by `gate`, so that the `roll` after it need not
     source_trouble: str = ""
     concern_trouble: str = ""
+
+    def wants_reading(self, now: float) -> bool:
+        return self.read_at is not None and not now < self.read_at <= now + DAY
+
+    def after_words(self, at: float, is_request: bool) -> "Intake":
+        if is_request:
+            return self._replace(read_at=at, read_tries=0, has_request=True)
+        if self.read_at and (self.has_request or self.read_tries):
+            return self
+        return self._replace(read_at=at + CONVERSATION_RESTS, read_tries=0, has_request=False)
+
+    def trying_to_read(self, now: float) -> "Intake":
+        """As it stands if the try fails."""
+        waits = READING_RETRIES[self.read_tries :]
+        again = now // MINUTE * MINUTE + waits[0] if waits else None
+        return self._replace(read_at=again, read_tries=self.read_tries + 1)
+
+    def after_reading(self, now: float, has_more: bool) -> "Intake":
+        return self._replace(read_at=now if has_more else None, read_tries=0, has_request=False)
 
 
 class Upkeep(NamedTuple):

@@ -151,6 +151,10 @@ class Questions(Section):
     extra: Mapping[str, Direction] = NOTHING
 
 
+class Followups(Section):
+    enabled: bool = True
+
+
 class News(Section):
     keywords: tuple[str, ...] = ()
     feeds: tuple[Url, ...] = ()
@@ -188,6 +192,7 @@ class Settings(Section):
     sources: tuple[Source, ...] = ()
     concerns: Concerns = Concerns()
     questions: Questions = Questions()
+    followups: Followups = Followups()
     news: News = News()
     safety: Safety = Safety()
     screen: Screen = Screen()

@@ -4,6 +4,7 @@ They stand here, and not beside the code that uses them, so that a silent tick l
 """
 
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from functools import cache
@@ -179,6 +180,8 @@ class AppriseChannel(Channel):
 class Source(Service):
     sender: tuple[str, ...] = ()
     max_chars: int = 1500
+    answer: bool = False  # nobody else answers there
+    host: bool = False  # a host assistant is talked to there
 
     @property
     def identity(self) -> str:
@@ -201,6 +204,7 @@ class OpenClawSource(Source):
     type: ClassVar[str] = "openclaw"
     path: str = ""
     agent: str = "main"
+    host: bool = True
 
 
 class CommandSource(Source):
@@ -211,6 +215,15 @@ class CommandSource(Source):
 class NtfySource(NtfyTopic, Source):
     type: ClassVar[str] = "ntfy"
     reply_token: Secret = NO_SECRET
+    channel_topic: str = ""  # where the messages go, and the user may type too
+
+    def is_private(self, topic: str) -> bool:
+        """Whether it takes a token, or a long random name, to write there."""
+        name = re.sub("[-_]", "", topic.removesuffix("-replies"))
+        is_jumbled = len(re.findall(r"\d+|[a-z]+|[A-Z]+", name)) >= 5 or re.search(
+            "[^aeiouy]{7}", name
+        )
+        return bool(self.token or (len(name) >= 16 and is_jumbled))
 
 
 class TelegramSource(TelegramBot, Source):
@@ -304,5 +317,6 @@ def lend_channel_keys(source: Any, channel: Any) -> Any:
         if key in kind.field_types and not (is_elsewhere and is_secret(kind.field_types[key]))
     }
     if "topic" in lent:
+        lent |= {} if is_elsewhere else {"channel_topic": lent["topic"]}
         lent["topic"] = f"{lent['topic']}-replies"
     return lent | source

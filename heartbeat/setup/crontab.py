@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import tempfile
-from datetime import datetime
+from datetime import timedelta
 from pathlib import Path
 
 from heartbeat.clients import process
@@ -16,9 +16,9 @@ from heartbeat.settings.load import FILE, people
 from heartbeat.settings.services import ConsoleChannel, OpenClawChannel
 from heartbeat.settings.variables import REFERENCE
 from heartbeat.setup.programs import locate, own_command, programs_of
-from heartbeat.setup.schedule import ticks
+from heartbeat.setup.schedule import EVERY_MINUTE, longest_gap, of_job
 from heartbeat.steps.chain import STEPS
-from heartbeat.steps.run import Options, Run
+from heartbeat.steps.run import TICK_VARIABLE, Options, Run
 from heartbeat.store.home import Home
 
 LONGEST_COMMAND = 998
@@ -27,7 +27,6 @@ CRON_PATH = ("/usr/bin", "/bin")
 
 def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
     """One line for the home's owner, and one for the people if there are any."""
-    ticks(schedule, datetime.now())
     program, has_people = shlex.join(own_command()), _sweeps(home)
     person = f" --person {shlex.quote(home.person)}" if home.person else ""
     own = " && ".join(f"{program} {step}{person}" for step in (STEPS if chain else ["run"]))
@@ -35,6 +34,8 @@ def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
     if not isinstance(home.settings.channel, ConsoleChannel) or not has_people:
         commands.insert(0, own)
     given = f"export HEARTBEAT_HOME={shlex.quote(str(home.root))}{_path(home)}"
+    if longest_gap(schedule) <= timedelta(minutes=1):
+        given += f" {TICK_VARIABLE}=1m"
     jobs = [
         f"{given}; {{ {one}; }} >/dev/null {_marker(home.folder)}".replace("%", r"\%")
         for one in commands
@@ -46,7 +47,7 @@ def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
     return [f"{schedule} {job}" for job in jobs]
 
 
-def install(run: Run, schedule: str, chain: bool) -> Go:
+def install(run: Run, schedule: str | None, chain: bool) -> Go:
     home = run.home
     if isinstance(home.settings.channel, ConsoleChannel) and not _sweeps(home):
         raise UsageError(
@@ -54,7 +55,8 @@ def install(run: Run, schedule: str, chain: bool) -> Go:
             "set a real channel first, such as:\n"
             "  heartbeat config set channel.type telegram channel.token TOKEN channel.chat_id ID"
         )
-    lines = lines_for(home, schedule, chain)
+    installed = (of_job(line) for line in current().split("\n") if _is_live(home.folder, line))
+    lines = lines_for(home, schedule or next(installed, EVERY_MINUTE), chain)
     if changed := _replace_ours(home.root, home.folder, lines, home.keeps):
         run.journal.event("note", "installed")
     verdict = "UNCHANGED" if not changed else "INSTALLED" if home.keeps else "WOULD INSTALL"
@@ -140,6 +142,10 @@ def _sweeps(home: Home) -> bool:
 
 def _marker(folder: Path) -> str:
     return f"# heartbeat:{folder}"
+
+
+def _is_live(folder: Path, line: str) -> bool:
+    return _is_ours(folder, line) and not line.lstrip().startswith(("#", "@"))
 
 
 def _is_ours(folder: Path, line: str) -> bool:

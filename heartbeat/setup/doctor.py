@@ -9,17 +9,18 @@ from heartbeat.clients import http
 from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.compose.models import Models, Request
 from heartbeat.compose.prompt import system_prompt
-from heartbeat.core.clock import DAY, MINUTE
+from heartbeat.core.clock import DAY, MINUTE, SLOT
 from heartbeat.core.outcome import Failure, Hold, UsageError
 from heartbeat.core.remarks import Remark
 from heartbeat.listen.listening import listen
 from heartbeat.policy.state import ChannelHealth, Intake
 from heartbeat.settings.load import FILE
-from heartbeat.settings.services import ConsoleChannel
+from heartbeat.settings.services import ConsoleChannel, NtfySource
 from heartbeat.setup import crontab
 from heartbeat.setup.findings import Finding
 from heartbeat.setup.programs import locate, programs_of
-from heartbeat.setup.schedule import ticks
+from heartbeat.setup.replying import ANSWERED, random_topic
+from heartbeat.setup.schedule import longest_gap, of_job, ticks
 from heartbeat.steps.chain import is_tick
 from heartbeat.steps.run import Run
 from heartbeat.store import words
@@ -34,7 +35,7 @@ MOST_PROMISES = 10
 def examine(run: Run) -> list[Remark]:
     """Give it a dry run, so that looking changes nothing."""
     checks: list[Callable[[Run], Iterator[Remark]]] = [_settings, _permissions, _files, _zone]
-    checks += [_programs, _cron, _sources, _models, _channel, _promises]
+    checks += [_programs, _cron, _sources, _replies, _models, _channel, _promises]
     return [finding for check in checks for finding in check(run)]
 
 
@@ -96,15 +97,29 @@ def _cron(run: Run) -> Iterator[Remark]:
         yield Finding.NOT_INSTALLED(ticked=ticked)
     elif crontab.misses_people(home, jobs):
         yield Finding.PEOPLE_MISSING()
-    elif max(last, installed_at) < _last_due(jobs[0], now):
+    elif max(last + _unlogged_for(jobs[0]), installed_at) < _last_due(jobs[0], now):
         yield Finding.NOT_TICKING(ticked=ticked)
     else:
         yield Finding.TICKING(ticked=ticked) if last else Finding.JUST_INSTALLED(ticked=ticked)
+    if jobs and (gap := _gap(jobs[0])) > timedelta(minutes=1):
+        yield Finding.SLOW_TICK(gap=gap)
+
+
+def _gap(job: str) -> timedelta:
+    try:
+        return longest_gap(of_job(job))
+    except UsageError:
+        return timedelta()
+
+
+def _unlogged_for(job: str) -> float:
+    """A tick a minute logs a hold that has not changed only once a half hour."""
+    return SLOT if _gap(job) == timedelta(minutes=1) else 0
 
 
 def _last_due(job: str, now: float) -> float:
     """Cron keeps the host's time, not the configured zone's."""
-    schedule = " ".join(job.split()[:5])
+    schedule = of_job(job)
     try:
         return next(
             ticks(schedule, datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
@@ -120,6 +135,14 @@ def _sources(run: Run) -> Iterator[Remark]:
         yield Finding.HEARD(ago=timedelta(seconds=run.tick.now - heard))
     else:
         yield Finding.NEVER_HEARD() if run.home.settings.sources else Finding.NO_SOURCE()
+
+
+def _replies(run: Run) -> Iterator[Remark]:
+    for number, source in enumerate(run.home.settings.sources, 1):
+        if source.type in ANSWERED and not source.answer and not source.host:
+            yield Finding.NOT_ANSWERING(source=source.type, number=number)
+        if isinstance(source, NtfySource) and not source.is_private(source.topic):
+            yield Finding.OPEN_TOPIC(topic=random_topic())
 
 
 def _models(run: Run) -> Iterator[Remark]:

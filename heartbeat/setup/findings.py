@@ -71,6 +71,12 @@ class Finding(Code):
         "the crontab has no line for the people",
         "run `heartbeat cron install` again",
     )
+    SLOW_TICK = (
+        "punctuality",
+        WARN,
+        "the crontab's line can make a reminder or a reply up to {gap} late",
+        "run `heartbeat cron install --schedule '* * * * *'`",
+    )
     NOT_TICKING = (
         "cron",
         FAIL,
@@ -96,6 +102,19 @@ class Finding(Code):
         FAIL,
         "{error}",
         "mend it in [[sources]]; until then only reminders, alerts and the safety message go out",
+    )
+
+    NOT_ANSWERING = (
+        "replies",
+        WARN,
+        "requests that are heard on {source} are not confirmed",
+        "if nobody else answers there: heartbeat config set sources.{number}.answer true",
+    )
+    OPEN_TOPIC = (
+        "replies",
+        WARN,
+        "anyone could write to the ntfy topic, so only buttons, quiet and risk count there",
+        "set a token, or a name such as {topic}",
     )
 
     NO_MODEL = "model", OK, "none; messages are worded offline"

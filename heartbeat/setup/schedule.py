@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 
 from heartbeat.core.clock import DAY, MINUTE, local, minute_of_day, on_day
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import plain
 
-DEFAULT_SCHEDULE = "15,45 * * * *"
+EVERY_MINUTE = "* * * * *"
+HALF_HOURLY = "15,45 * * * *"
 
 
 def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[datetime]:
@@ -24,7 +25,18 @@ def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[d
     ):
         with suppress(CronSimError):
             return iter(CronSim(plain(schedule), start, reverse=backwards))
-    raise UsageError(f'"{schedule}" is not a cron schedule; write it like "{DEFAULT_SCHEDULE}"')
+    raise UsageError(f'"{schedule}" is not a cron schedule; write it like "{HALF_HOURLY}"')
+
+
+def of_job(job: str) -> str:
+    return " ".join(job.split()[:5])
+
+
+def longest_gap(schedule: str) -> timedelta:
+    """Between two ticks of an ordinary day, which is how late a reminder can be."""
+    start = datetime(2001, 1, 1)
+    moments = list(islice(ticks(schedule, start), 24 * 60))
+    return max((later - earlier for earlier, later in pairwise(moments)), default=timedelta.max)
 
 
 def tick_instants(schedule: str, first_day: date, days: int, zone: tzinfo) -> Iterator[float]:

@@ -50,12 +50,22 @@ def init(options: Options, answers: Answers) -> Go:
         account.append(
             f"Kept as they are: {', '.join(kept)}; `heartbeat config set` changes a setting."
         )
+    if is_new and not options.dry_run:
+        account += _where_to_reply(options, language)
     return Go(
         "\n".join([*account, table(language, "setup")["next"]]),
         home=str(options.folder),
         written=written,
         kept=kept,
     )
+
+
+def _where_to_reply(options: Options, language: str) -> list[str]:
+    settings, lines = load(options.root, options.person).settings, table(language, "setup")["reply"]
+    kind = settings.channel.type
+    if kind not in lines or not any(one.type == kind and one.answer for one in settings.sources):
+        return []
+    return [lines[kind].format(**settings.channel.as_dict())]
 
 
 def _quoted(value: str) -> str:

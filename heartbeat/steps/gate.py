@@ -7,6 +7,7 @@ from heartbeat.core.values import Rank
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
 from heartbeat.policy.state import Intake
+from heartbeat.steps import cadence
 from heartbeat.steps.run import Push, Run
 from heartbeat.subjects.kinds import WITHOUT_DICE
 from heartbeat.subjects.subject import Scene, Subject
@@ -37,11 +38,13 @@ def gather(run: Run, after_gate: bool = False) -> Failure | None:
         _note_commands_ran(run, None)
     if run.has_gathered or not home.settings.enabled:
         return None
-    if home.settings.concerns.commands and not gate_ran_them:
+    if not gate_ran_them and cadence.commands_are_due(home, run.tick, "owner"):
         from heartbeat.listen.concern_commands import run_own_commands
 
         run_own_commands(home, run.tick, run.journal)
-    return listen(home, run.tick, run.journal)
+    failure = listen(home, run.tick, run.journal)
+    _have_the_model_read(run)
+    return failure
 
 
 def clear_gates(run: Run, scene: Scene, source_failure: Failure | None) -> Subject | None:
@@ -50,6 +53,9 @@ def clear_gates(run: Run, scene: Scene, source_failure: Failure | None) -> Subje
     if source_failure or run.home.ledger.state(Intake).source_trouble:
         waiting.sort(key=lambda subject: not subject.rank.cannot_wait)
     subject, hold = _first_to_pass(run, scene, waiting)
+    if run.tick.every_minute and run.push is Push.NONE and (hold or not subject):
+        small_talk_hold = cadence.small_talk_hold(run, hold and gates.first_hold(scene.situation))
+        hold = hold or small_talk_hold
     check_hearing(run, source_failure, None if hold else subject)
     run.journal.show_gates(gates.explain(scene.situation, _rank(subject), run.forced))
     if hold and (run.push is not Push.PREVIEW or hold.reason in _STOPS_A_PREVIEW):
@@ -68,6 +74,22 @@ def check_hearing(run: Run, source_failure: Failure | None, subject: Subject | N
 def hold_if_off(run: Run) -> None:
     if not run.home.settings.enabled:
         raise Hold(Cause.OFF())
+
+
+def _have_the_model_read(run: Run) -> None:
+    """Whatever the gates. But a model may be slow, so what is due at this minute goes first."""
+    home, intake = run.home, run.home.ledger.state(Intake)
+    if "default" not in home.settings.models or not intake.wants_reading(run.tick.now):
+        return
+    scene = run.scene()
+    ranks = (subject.rank for subject in _waiting(scene) if not subject.refused_at)
+    due = [
+        rank for rank in ranks if rank.cannot_wait and not gates.first_hold(scene.situation, rank)
+    ]
+    if all(rank.is_reply and intake.has_request for rank in due):
+        from heartbeat.listen.model_reading import read_conversation
+
+        read_conversation(home, run.tick, run.journal, run.outside.call_model)
 
 
 def _waiting(scene: Scene) -> list[Subject]:

@@ -22,6 +22,7 @@ REGULARITY_DAYS = 14
 
 class Odds(NamedTuple):
     probability: float
+    unslowed: float  # what it would be, had the user not asked for fewer messages
     factors: dict[str, object]  # for the probability log and --json
     why: Remark | None = None  # the learned policy's reason
     terms: dict[str, float] | None = None  # the score policy's, which rolls no dice
@@ -35,7 +36,8 @@ def current_mode(home: Home, now: float) -> str:
 
 
 def odds(home: Home, situation: Situation, mode_name: str) -> Odds:
-    mode, timing = home.settings.modes[mode_name], home.settings.timing
+    mode, timing = home.settings.modes[mode_name], situation.settings.timing
+    pace = min(1.0, situation.wishes.pace)
     minute = clock.minute_of_day(clock.local(situation.at, home.zone))
     tabled = tabled_probability(mode, timing, minute)
     factors: dict[str, object] = {
@@ -45,15 +47,17 @@ def odds(home: Home, situation: Situation, mode_name: str) -> Odds:
         "policy": timing.policy,
         "posture": situation.posture.name,
     }
+    factors |= {"pace": pace} if pace < 1 else {}
     if timing.policy is Policy.SCORE:
         terms = _score_terms(home, situation, min(1, tabled and tabled / peak_probability(mode)))
         speaks = tabled > 0 and terms["score"] > terms["threshold"]
-        return Odds(float(speaks), factors | terms, terms=terms)
+        return Odds(pace if speaks else 0.0, float(speaks), factors | terms, terms=terms)
     factor, why = situation.posture.table_factor, None
     if timing.policy is Policy.LEARNED and tabled and (habits := words.habits(home.ledger)):
         factor, why = learned_factor(situation, habits, mode, recent_answers(home, situation.at))
     factors["policy_factor"] = round(factor, 4)
-    return Odds(round(min(1.0, tabled * factor), 6), factors, why)
+    unslowed = min(1.0, tabled * factor)
+    return Odds(round(unslowed * pace, 6), round(unslowed, 6), factors, why)
 
 
 def recent_answers(home: Home, now: float) -> Answers:

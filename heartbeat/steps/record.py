@@ -33,7 +33,7 @@ def record(
     delivery.finish_if_orphaned(run, LOCK_PATIENCE)
     if major is None:
         timeout = run.home.settings.limits.timeout
-        last = messages.last(run.home.ledger, run.tick.now + timeout)
+        last = next(iter(messages.latest(run.home.ledger, run.tick.now + timeout, 1)), None)
         if not last or run.tick.now - last.at > timeout:
             raise Hold(Cause.NOTHING_SENT())
         major, sub = last.major, last.sub

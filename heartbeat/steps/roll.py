@@ -11,6 +11,7 @@ from heartbeat.core.values import Rank
 from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.state import Intake
+from heartbeat.policy.wishes import Wishes
 from heartbeat.steps.beat import live_beat, own_session, subject_of
 from heartbeat.steps.gate import clear_gates, gather
 from heartbeat.steps.odds import Odds, current_mode, odds
@@ -27,8 +28,6 @@ def roll(run: Run, mode: str | None = None) -> Go:
     source_failure = gather(run, after_gate=True)
     scene = run.scene()
     subject = clear_gates(run, scene, source_failure)
-    if not subject:
-        _read_conversation(run)
     mode = given or current_mode(home, run.tick.now)
     with home.ledger.transaction():
         _check_turn(run, subject)
@@ -40,15 +39,6 @@ def roll(run: Run, mode: str | None = None) -> Go:
     if isinstance(outcome, Hold):
         raise outcome
     return outcome
-
-
-def _read_conversation(run: Run) -> None:
-    home = run.home
-    if home.ledger.state(Intake).has_unread_words and "default" in home.settings.models:
-        from heartbeat.listen.model_reading import read_conversation
-
-        _check_turn(run, None)
-        read_conversation(home, run.tick, run.journal, run.outside.call_model)
 
 
 def _check_turn(run: Run, subject: Subject | None) -> None:
@@ -86,11 +76,15 @@ def _throw(run: Run, situation: Situation, mode: str) -> Go | Hold:
     """A miss is returned, not raised: it must not undo the transaction that uses the slot up."""
     home, bucket, forced = run.home, clock.bucket(run.tick.moment), run.push is not Push.NONE
     chance = odds(home, situation, mode)
-    thrown = None if chance.terms else int(run.tick.dice("roll").random() * 10_000) / 10_000
+    # The score policy needs dice only to leave some messages out, at a slower pace.
+    needs_dice = not chance.terms or 0 < chance.probability < 1
+    thrown = int(run.tick.dice("roll").random() * 10_000) / 10_000 if needs_dice else None
     triggered = forced or (thrown or 0) < chance.probability
     line = _log_line(run, mode, chance, thrown, triggered)
     if not forced:
         beats.mark_rolled(home.ledger, _slot(run))
+    if not triggered and chance.unslowed > (thrown or 0):
+        home.ledger.change(Wishes, lambda wishes: wishes._replace(passed_over_at=run.tick.now))
     if triggered:
         beats.start(home.ledger, _beat(run, mode)._replace(roll_line=line))
     home.logs.append(Log.PROBABILITY, month_of(run.tick.moment), line)

@@ -3,13 +3,16 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import tzinfo
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from heartbeat.core.clock import DAY, day_start, local
 from heartbeat.core.files import absolute
 from heartbeat.core.outcome import Go, UsageError
-from heartbeat.core.parsing import parse_time
+from heartbeat.core.parsing import parse_time, plain
 from heartbeat.core.tick import Tick
 from heartbeat.settings.load import Document, load, person_folder
 from heartbeat.steps.outside import Outside
@@ -17,6 +20,8 @@ from heartbeat.store.home import Home, HomeCopy
 from heartbeat.store.journal import Journal
 from heartbeat.store.situation import situation_at
 from heartbeat.subjects.subject import Scene
+
+TICK_VARIABLE = "HEARTBEAT_TICK"
 
 
 class Options(NamedTuple):
@@ -99,12 +104,29 @@ def open_home(options: Options, parent: Document | None = None) -> Home:
     return kind(options.root, options.person, load(options.root, options.person, parent=parent))
 
 
+def ticks_every_minute() -> bool:
+    given = os.environ.get(TICK_VARIABLE, "")
+    if plain(given) not in ("", "1m"):
+        raise UsageError(f'{TICK_VARIABLE}: "{given}" is not known; set it to 1m, or leave it out')
+    return bool(given.strip())
+
+
+def time_given(text: str, zone: tzinfo, now: float) -> float:
+    """For a flag that says when something was or is. A time of day is today's."""
+    with suppress(ValueError):
+        return parse_time(text, zone)
+    from heartbeat.language.times.instants import Outlook, read_instant  # A tick needs no words.
+
+    outlook = Outlook(usual_hour=0, grace=now - day_start(now, zone), grace_for_dates=183 * DAY)
+    return read_instant(text, local(now, zone), outlook).timestamp()
+
+
 def first_tick(options: Options, home: Home) -> Tick:
     given, seed = options.now or os.environ.get("HEARTBEAT_NOW"), options.chosen_seed()
     try:
-        now = parse_time(given, home.zone, time.time()) if given else time.time()
+        now = time_given(given, home.zone, time.time()) if given else time.time()
     except ValueError as error:
         raise UsageError(f"--now (HEARTBEAT_NOW): {error}") from None
     deadline = time.monotonic() + home.settings.limits.timeout
     dice = None if seed is None else f"{seed}/{home.person}"
-    return Tick(now, home.zone, deadline, dice, is_fixed=bool(given))
+    return Tick(now, home.zone, deadline, dice, bool(given), ticks_every_minute())

@@ -50,7 +50,7 @@ def send(run: Run, text: str | None = None, beat_id: int | None = None) -> Go:
             run = run.begin("send")
             entry = _claim(run, subject, draft, beat)
             receipt = run.outside.deliver(
-                home, run.tick, Letter(entry.id, draft.text, draft.card, audio)
+                home, run.tick, Letter(entry.id, draft.text, draft.card, audio, subject.buttons)
             )
             if (
                 subject.must_be_sent
@@ -132,7 +132,8 @@ def _try_without_links(
         outbox.withdraw(run.home.ledger, refused)
         entry = delivery.claim(run, subject, draft, mode_of(run, beat), beat)
     run.journal.event("note", "refused", "trying it without its link", id=refused.id)
-    return entry, run.outside.deliver(run.home, run.tick, Letter(entry.id, draft.text, draft.card))
+    letter = Letter(entry.id, draft.text, draft.card, buttons=subject.buttons)
+    return entry, run.outside.deliver(run.home, run.tick, letter)
 
 
 def _take_receipt(

@@ -9,6 +9,7 @@ from heartbeat.listen.concern_commands import Listing, run_commands, strangers, 
 from heartbeat.settings.load import Document, given_document, people
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import Outcome, attempt
+from heartbeat.steps.cadence import commands_are_due
 from heartbeat.steps.run import Options, Run, first_tick, open_home
 from heartbeat.store.journal import Journal
 
@@ -23,7 +24,7 @@ def sweep(options: Options, seconds: float | None) -> Iterator[tuple[str, Outcom
     seconds = seconds or owner.settings.limits.timeout
     deadline = time.monotonic() + seconds
     last_start = deadline - seconds * LEFT_FOR_A_TURN
-    listings = run_commands(owner, tick) if owner.settings.enabled else []
+    listings = run_commands(owner, tick) if commands_are_due(owner, tick, "people") else []
     for complaint in strangers(listings, names):
         Journal(owner, "sweep", tick).event("skipped", "concerns", complaint)
     parent = given_document(owner.root)

@@ -30,6 +30,7 @@ def _tidy(run: Run) -> None:
     with ledger.transaction():
         _tidy_concerns(run, ledger.state(Upkeep))
         needs_scrubbing = retention.erase_old_texts(ledger, now)
+        needs_scrubbing |= retention.erase_what_has_lapsed(ledger, now)
         retention.delete_old_rows(ledger, now)
         home.pages.remove(lambda memory: memory.until is not None and memory.until <= now)
         lapses = (memory.until for memory in home.pages.all() if memory.until)

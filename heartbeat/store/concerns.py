@@ -26,6 +26,19 @@ def open_ones(ledger: Ledger) -> list[Concern]:
     return _select(ledger, "WHERE state = 'open'")
 
 
+def said_in(ledger: Ledger, message_id: str) -> list[Concern]:
+    return _select(ledger, "WHERE said_in = :id AND state = 'open' ORDER BY rowid", id=message_id)
+
+
+def due_at(ledger: Ledger, at: float) -> list[Concern]:
+    return _select(ledger, "WHERE next_at = :at AND kind = 'due'", at=at)
+
+
+def coming_reminders(ledger: Ledger, now: float, most: int) -> list[Concern]:
+    rest = "WHERE next_at > :now AND kind = 'due' ORDER BY next_at LIMIT :most"
+    return _select(ledger, rest, now=now, most=most)
+
+
 def newest_titles(ledger: Ledger, most: int) -> list[str]:
     query = "SELECT title FROM concerns WHERE state = 'open' ORDER BY added_at DESC LIMIT ?"
     return [title for (title,) in ledger.run(query, (most,))]

@@ -47,9 +47,9 @@ class Home:
         """Where a child command runs, and what it is told."""
         told = {"HEARTBEAT_HOME": str(self.root), "HEARTBEAT_PERSON": self.person}
         path = self.path(folder)
-        return Place(
-            path if path.is_dir() else None, {**self.loaded.variables, **os.environ, **told}
-        )
+        variables = {**self.loaded.variables, **os.environ, **told}
+        variables.pop("HEARTBEAT_TICK", None)  # A child that calls us back is no tick.
+        return Place(path if path.is_dir() else None, variables)
 
     def masked(self, text: str) -> str:
         """For a message, a memory or a prompt."""

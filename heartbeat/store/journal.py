@@ -10,6 +10,9 @@ from heartbeat.policy.gates import Verdict
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
 from heartbeat.store.logs import Log, month_of
+from heartbeat.store.repeats import gist, is_time_for
+
+_LASTING = ("hold", "failed", "skipped")
 
 
 class Journal:
@@ -33,6 +36,8 @@ class Journal:
         **facts: object,
     ) -> None:
         tick, masked = self.tick, self._home.masked_for_logs
+        if outcome in _LASTING and not self._is_news(outcome, reason, sentence):
+            return
         if until and until != clock.FOREVER:
             facts = {"until": clock.short_time(until, tick.now, tick.zone, "T")} | facts
         given = {
@@ -40,6 +45,14 @@ class Journal:
         }
         event = Event(str(tick.iso(tick.now)), self.step, outcome, reason, given, masked(sentence))
         self._home.logs.append(Log.EVENTS, month_of(tick.moment), event.line())
+
+    def _is_news(self, outcome: str, reason: str, sentence: str) -> bool:
+        """Under a tick a minute, what has not changed is logged once a half hour."""
+        if not self.tick.every_minute or not self._home.keeps:
+            return True
+        what = " ".join((outcome, reason, gist(sentence)))
+        slot = clock.slot_start(self.tick.now, self.tick.zone)
+        return is_time_for(self._home.folder, what, clock.SLOT, slot)
 
     def hold(self, hold: Hold) -> None:
         self.event("hold", hold.reason, in_english(hold.why), hold.until)

@@ -13,6 +13,7 @@ from heartbeat.store.ledger import Ledger
 
 _TIMELY = ", ".join(f"'{rank}'" for rank in Rank if rank.is_timely)
 _EXPECTS_ANSWER = f"rank NOT IN ({_TIMELY})"
+_UNPROMPTED = f"rank NOT IN ('{Rank.REPLY}', '{Rank.LATE_REPLY}')"
 
 
 class Sending(NamedTuple):
@@ -46,7 +47,9 @@ def latest(ledger: Ledger, until: float, count: int) -> list[Message]:
 
 
 def last(ledger: Ledger, until: float) -> Message | None:
-    return next(iter(latest(ledger, until, 1)), None)
+    """Replies aside."""
+    query = f"messages WHERE at <= ? AND {_UNPROMPTED} ORDER BY at DESC, id DESC LIMIT 1"
+    return next(iter(ledger.select(Message, query, until)), None)
 
 
 def find(ledger: Ledger, name: str) -> Message | None:
@@ -64,8 +67,9 @@ def new_id(ledger: Ledger, at: float) -> str:
 
 
 def texts(ledger: Ledger, start: float, end: float) -> tuple[str, ...]:
-    """Newest first."""
-    query = "SELECT text FROM messages WHERE at > ? AND at <= ? AND text != '' ORDER BY at DESC"
+    """Newest first, replies aside."""
+    query = f"""SELECT text FROM messages WHERE at > ? AND at <= ? AND text != '' AND {_UNPROMPTED}
+                ORDER BY at DESC"""
     return tuple(text for (text,) in ledger.run(query, (start, end)))
 
 
@@ -92,10 +96,11 @@ def react(ledger: Ledger, message: Message, reaction: Reaction) -> None:
 def mark_answered(ledger: Ledger, first_word: float, last_word: float) -> None:
     """A message is answered by words within the window, and before any later message."""
     ledger.run(
-        """UPDATE messages AS sent SET answered = 1
+        f"""UPDATE messages AS sent SET answered = 1
            WHERE at BETWEEN :first - :window AND :last AND EXISTS (
                SELECT 1 FROM activity WHERE at BETWEEN sent.at AND min(sent.at + :window, coalesce(
-                   (SELECT min(at) FROM messages WHERE at > sent.at), sent.at + :window)))""",
+                   (SELECT min(at) FROM messages WHERE at > sent.at AND {_UNPROMPTED}),
+                   sent.at + :window)))""",
         {"first": first_word, "last": last_word, "window": ANSWER_WINDOW},
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.policy import retention
+from heartbeat.policy.dialogue import AWAITS_ANSWER, Dialogue
 from heartbeat.policy.state import Upkeep
 from heartbeat.store.ledger import Ledger
 
@@ -40,6 +41,16 @@ def delete_old_rows(ledger: Ledger, now: float) -> None:
     ledger.run("DELETE FROM lost_beats WHERE began NOT BETWEEN ? AND ?", (now - DAY, now + DAY))
 
 
+def erase_what_has_lapsed(ledger: Ledger, now: float) -> bool:
+    """Events, replies that could not be sent for a day, and an unclear request's words."""
+    gone = ledger.run("DELETE FROM events WHERE closes_at <= ?", (now,)).rowcount
+    gone += ledger.run("DELETE FROM replies WHERE at <= ?", (now - DAY,)).rowcount
+    dialogue = ledger.state(Dialogue)
+    if has_lapsed := bool(dialogue.request) and not dialogue.awaits_answer(now):
+        ledger.save(dialogue.settled())
+    return bool(gone) or has_lapsed
+
+
 def delete_old_concerns(ledger: Ledger, now: float) -> None:
     """One that a command still lists must stay, or it would come back as new."""
     old = {"old": now - retention.CLOSED_CONCERNS}
@@ -58,6 +69,9 @@ def delete_old_concerns(ledger: Ledger, now: float) -> None:
 def next_expiry(ledger: Ledger, now: float) -> float:
     """At the latest in a day."""
     times = [now + DAY, ledger.value("SELECT min(ends_at) FROM concerns WHERE state = 'open'")]
+    times.append(ledger.value("SELECT min(closes_at) FROM events"))
+    times.append(ledger.value("SELECT min(at) + ? FROM replies", DAY))
+    times.append(ledger.value("SELECT asked_at + ? FROM dialogue", AWAITS_ANSWER))
     for table, span in _KEPT_FOR.items():
         times.append(ledger.value(f"SELECT min(at) + ? FROM {table} WHERE text != ''", span))
     return float(min(filter(None, times)))
@@ -72,4 +86,6 @@ def blank_copies(
     for table in _KEPT_FOR:
         ledger.run(f"UPDATE {table} SET text = '' WHERE text != '' AND may_tell(text)")
     ledger.run("UPDATE messages SET text = '' WHERE text != '' AND tells(text)")
+    ledger.run("DELETE FROM replies WHERE tells(text)")
+    ledger.change(Dialogue, Dialogue.settled)
     ledger.run("DELETE FROM beat WHERE draft IS NOT NULL AND may_tell(draft)")

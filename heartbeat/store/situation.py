@@ -10,6 +10,7 @@ from heartbeat.core.values import Pair, Rank
 from heartbeat.policy.gates import CLEARANCE, Situation
 from heartbeat.policy.posture import HUSHED, infer_posture
 from heartbeat.policy.state import ChannelHealth, Mood, Pause, Quiet, Risk
+from heartbeat.policy.wishes import Wishes
 from heartbeat.store import concerns, messages, sent_lines, words
 from heartbeat.store.home import Home
 from heartbeat.store.logs import Log, months_between
@@ -17,7 +18,9 @@ from heartbeat.store.messages import Sending
 
 
 def situation_at(home: Home, now: float) -> Situation:
-    ledger, limits = home.ledger, home.settings.limits
+    ledger, wishes = home.ledger, home.ledger.state(Wishes)
+    settings = wishes.applied_to(home.settings)
+    limits = settings.limits
     today, tomorrow = clock.day_start(now, home.zone), clock.day_start(now, home.zone, 1)
     since = min(today, now - limits.cooldown * HUSHED.cooldown)
     sent = messages.sendings(ledger, since, now + DAY) + _by_other_scripts(home, since, now)
@@ -27,7 +30,8 @@ def situation_at(home: Home, now: float) -> Situation:
     quiet, mood = ledger.state(Quiet), ledger.state(Mood)
     return Situation(
         at=now,
-        settings=home.settings,
+        settings=settings,
+        wishes=wishes,
         posture=infer_posture(limits.posture, quiet, mood, ignored, now),
         pause=ledger.state(Pause),
         quiet=quiet,
@@ -36,7 +40,7 @@ def situation_at(home: Home, now: float) -> Situation:
         channel=ledger.state(ChannelHealth),
         last_heard=last_heard,
         last_sent=_last([one for one in sent if not one.rank.is_timely]),
-        last_timely=_last([one for one in sent if one.rank.is_timely]),
+        last_timely=_last([one for one in sent if one.rank.is_timely and not one.rank.is_reply]),
         next_reminder=concerns.next_reminder_time(ledger, now, now + CLEARANCE),
         ranks_today=tuple(one.rank for one in sent_today),
         pairs_today=frozenset(pair_key(one.major, one.sub) for one in sent_today),

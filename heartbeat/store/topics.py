@@ -41,6 +41,18 @@ def forget_interest(ledger: Ledger, pair: Pair) -> None:
     ledger.run("DELETE FROM interests WHERE major = ? AND sub = ?", pair)
 
 
+def muted(ledger: Ledger) -> list[str]:
+    return [name for (name,) in ledger.run("SELECT name FROM muted")]
+
+
+def mute(ledger: Ledger, name: str) -> None:
+    ledger.put("muted", {"name": name})
+
+
+def unmute(ledger: Ledger, name: str) -> None:
+    ledger.run("DELETE FROM muted WHERE name = ?", (name,))
+
+
 def was_used(ledger: Ledger, keys: Iterable[str]) -> bool:
     return any(ledger.value("SELECT 1 FROM used_items WHERE key = ?", key) for key in keys)
 

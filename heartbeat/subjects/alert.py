@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from heartbeat.core.values import Draft, Rank
+from heartbeat.core.values import Button, Draft, Rank
 from heartbeat.policy.concerns import Concern, Kind
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Alert(Promise):
     concern_kinds: ClassVar[Collection[Kind]] = {Kind.ALERT}
+    buttons: ClassVar[tuple[Button, ...]] = ()
 
     @classmethod
     def rank_of(cls, concern: Concern) -> Rank:

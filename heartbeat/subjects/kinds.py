@@ -6,12 +6,14 @@ from heartbeat.store.beats import StoredSubject
 from heartbeat.subjects.alert import Alert
 from heartbeat.subjects.own_text import OwnText
 from heartbeat.subjects.reminders import Reminders
+from heartbeat.subjects.reply import Reply
+from heartbeat.subjects.response import Response
 from heartbeat.subjects.safety import Safety
 from heartbeat.subjects.subject import Subject
 from heartbeat.subjects.task import Task
 
 # Gating looks at these on every tick, so their modules import no composing code.
-WITHOUT_DICE: tuple[type[Subject], ...] = (Safety, Alert, Reminders, Task)
+WITHOUT_DICE: tuple[type[Subject], ...] = (Safety, Alert, Reminders, Reply, Response, Task)
 
 
 def with_dice() -> tuple[type[Subject], ...]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold
-from heartbeat.core.values import Message, Rank, Receipt
+from heartbeat.core.values import Button, Message, Rank, Receipt
 from heartbeat.policy.concerns import Concern, Kind, State, after_sending, priority, set_aside
 from heartbeat.policy.state import IN_A_ROW
 from heartbeat.store import concerns
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Promise(Subject):
     kind: ClassVar[str] = "concern"
     must_be_sent: ClassVar[bool] = True
+    buttons: ClassVar[tuple[Button, ...]] = (Button.DONE, Button.SNOOZE)
     concern_kinds: ClassVar[Collection[Kind]]
 
     major: str = "concern"

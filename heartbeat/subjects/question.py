@@ -7,6 +7,7 @@ from heartbeat.compose.desk import Desk
 from heartbeat.core.clock import within
 from heartbeat.core.values import Draft, Message, PromptTask, Receipt, Style
 from heartbeat.language.answers import asks_the_same, directions
+from heartbeat.language.naming import mentions_topic
 from heartbeat.policy import questions
 from heartbeat.policy.questions import BETWEEN_QUESTIONS, QuestionState, question_state
 from heartbeat.store import topics
@@ -69,7 +70,9 @@ def _unasked(scene: Scene) -> Iterator[str]:
     settings, now = scene.home.settings, scene.tick.now
     known, asked = directions(settings), topics.questions(scene.home.ledger)
     dropped = [one for one in asked if question_state(one, now) is QuestionState.UNANSWERED]
+    muted = topics.muted(scene.home.ledger)
     fresh = [name for name in known if all(name != one.direction for one in asked)]
+    fresh = [name for name in fresh if not any(mentions_topic(name, one) for one in muted)]
     scene.tick.dice("question").shuffle(fresh)
     fresh.sort(key=lambda name: name not in settings.questions.extra)
     for name in fresh:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from heartbeat.core.values import Draft, Rank
-from heartbeat.policy.concerns import Concern, Kind
+from heartbeat.policy.concerns import Concern, Kind, is_punctual
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
 
@@ -35,6 +35,11 @@ class Reminders(Promise):
         ]
         if together := fresh or cleared or waiting[:1]:
             yield cls.about(*_as_many_as_fit(together))
+        # If the hours hold that message, those whose time the user named still go.
+        if punctual := [
+            one for one in together if is_punctual(one, scene.tick.now, scene.tick.zone)
+        ]:
+            yield cls.about(*_as_many_as_fit(punctual)).replace(rank=Rank.ASKED)
 
     def public_fields(self, desk: "Desk") -> dict[str, object]:
         return super().public_fields(desk) | {"draft": self.offline(desk).text}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from heartbeat.core.causes import Cause
 from heartbeat.core.clock import HOUR, within
 from heartbeat.core.outcome import Hold
-from heartbeat.core.values import Draft, Message, Rank, Receipt
+from heartbeat.core.values import Button, Draft, Message, Rank, Receipt
 from heartbeat.policy.state import Risk
 from heartbeat.store.home import Home
 from heartbeat.subjects.subject import Scene, Subject
@@ -20,6 +20,7 @@ FRESH = 2 * HOUR
 class Safety(Subject):
     kind: ClassVar[str] = "safety"
     must_be_sent: ClassVar[bool] = True
+    buttons: ClassVar[tuple[Button, ...]] = ()
     major: str = "safety"
     sub: str = "check-in"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from heartbeat.core.record import Record
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import Draft, Message, PromptTask, Rank, Receipt, Style
+from heartbeat.core.values import Button, Draft, Message, PromptTask, Rank, Receipt, Style
 from heartbeat.policy.gates import Situation
 from heartbeat.store.beats import StoredSubject
 from heartbeat.store.home import Home
@@ -38,6 +38,7 @@ class Subject(Record):
     once_a_day: ClassVar[bool] = False  # `dedup` holds it if its major and sub went out today
     # It must get out: if the model or the screen objects, its offline wording goes as written.
     must_be_sent: ClassVar[bool] = False
+    buttons: ClassVar[tuple[Button, ...]] = (Button.UP, Button.DOWN, Button.PAUSE)
 
     major: str
     sub: str

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Draft, PromptTask, Rank
-from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call
+from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call, is_punctual
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
 
@@ -25,6 +25,9 @@ class Task(Promise):
     @classmethod
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         waiting = cls.waiting(scene)
+        if snoozed := next((one for one in waiting if one.is_asked), None):
+            is_on_time = is_punctual(snoozed, scene.tick.now, scene.tick.zone)
+            yield cls.about(snoozed).replace(rank=Rank.ASKED if is_on_time else Rank.REMINDER)
         concern = next((one for one in waiting if not waits_for_tomorrow(scene, one)), None)
         if concern and concern.kind in TASKS:
             rank = Rank.CONCERN if _is_extra(scene, concern) and concern.said_times else Rank.TASK
@@ -66,7 +69,9 @@ class Task(Promise):
 
 def waits_for_tomorrow(scene: Scene, concern: Concern) -> bool:
     is_spent = Rank.TASK in scene.situation.ranks_today
-    return is_spent and concern.kind in TASKS and not _is_extra(scene, concern)
+    return (
+        is_spent and concern.kind in TASKS and not (concern.is_asked or _is_extra(scene, concern))
+    )
 
 
 def _is_extra(scene: Scene, task: Concern) -> bool:

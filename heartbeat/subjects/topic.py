@@ -9,6 +9,7 @@ from heartbeat.core.clock import DAY, WEEK
 from heartbeat.core.findings import Found
 from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Draft, Pair, PromptTask
+from heartbeat.language.naming import is_about
 from heartbeat.policy import roulette
 from heartbeat.policy.gates import Situation
 from heartbeat.settings.schema import Policy, Settings, Sub
@@ -106,9 +107,13 @@ def leanings(home: Home, situation: Situation) -> roulette.Leanings:
 
 
 def resting(scene: Scene, pairs: Iterable[Pair]) -> set[Pair]:
-    """Those that went out today, and the sensitive ones that have had their week's share."""
-    today, now = scene.situation.pairs_today, scene.tick.now
-    left_out = {pair for pair in pairs if today and pair_key(*pair) in today}
+    """Those that are muted or went out today, and sensitive ones that have had their share."""
+    today, now, muted = scene.situation.pairs_today, scene.tick.now, topics.muted(scene.home.ledger)
+    left_out = {
+        pair
+        for pair in pairs
+        if (today and pair_key(*pair) in today) or any(is_about(pair, name) for name in muted)
+    }
     if sensitive := [pair for pair, sub in scene.home.settings.subs.items() if sub.sensitive]:
         raised = messages.times_raised(scene.home.ledger, now - WEEK, now + DAY)
         left_out |= {pair for pair in sensitive if raised[pair] >= SENSITIVE_A_WEEK}

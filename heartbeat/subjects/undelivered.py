@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from heartbeat.core.remarks import Code, Remark
+from heartbeat.core.values import Rank
 from heartbeat.policy import gates
-from heartbeat.policy.concerns import Concern, priority
+from heartbeat.policy.concerns import Concern, is_punctual, priority
 from heartbeat.policy.state import Intake
 from heartbeat.policy.tries import Miss
 from heartbeat.store import concerns
@@ -59,6 +60,8 @@ def _waiting(scene: Scene, concern: Concern) -> Remark:
     promises = (kind for kind in WITHOUT_DICE if issubclass(kind, Promise))
     kind = next(kind for kind in promises if concern.kind in kind.concern_kinds)
     rank, situation = kind.rank_of(concern), scene.situation
+    if concern.is_asked:
+        rank = Rank.ASKED if is_punctual(concern, situation.at, scene.tick.zone) else Rank.REMINDER
     if waits_for_tomorrow(scene, concern):
         return Standing.ONE_A_DAY()
     if hold := gates.first_hold(situation, rank):

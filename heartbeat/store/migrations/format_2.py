@@ -16,7 +16,7 @@ _REBUILT = (
 _TABLES = """
 CREATE TABLE pause (at REAL, until REAL NOT NULL);
 CREATE TABLE quiet (asked_at REAL, until REAL NOT NULL, waits_for_words INTEGER NOT NULL,
-    good_night_at REAL);
+    good_night_at REAL, busy_until REAL NOT NULL);
 CREATE TABLE mood (mode TEXT NOT NULL, at REAL, low_at REAL, low_intensity REAL NOT NULL,
     attentive_at REAL, turned_away_at REAL, objected_at REAL, owes_retraction INTEGER NOT NULL);
 CREATE TABLE risk (heard_at REAL, is_over INTEGER NOT NULL, handled_at REAL, message_sent_at REAL,
@@ -24,10 +24,20 @@ CREATE TABLE risk (heard_at REAL, is_over INTEGER NOT NULL, handled_at REAL, mes
 CREATE TABLE channel_health (refusals INTEGER NOT NULL, unknowns INTEGER NOT NULL,
     trouble TEXT NOT NULL, trouble_at REAL, rests_until REAL NOT NULL,
     fingerprint INTEGER NOT NULL, deliveries INTEGER NOT NULL);
-CREATE TABLE model_budget (day REAL NOT NULL, calls INTEGER NOT NULL);
-CREATE TABLE intake (has_unread_words INTEGER NOT NULL, commands_ran_at REAL,
-    source_trouble TEXT NOT NULL, concern_trouble TEXT NOT NULL);
+CREATE TABLE model_budget (day REAL NOT NULL, calls INTEGER NOT NULL, readings INTEGER NOT NULL);
+CREATE TABLE intake (read_at REAL, read_tries INTEGER NOT NULL, has_request INTEGER NOT NULL,
+    commands_ran_at REAL, source_trouble TEXT NOT NULL, concern_trouble TEXT NOT NULL);
 CREATE TABLE upkeep (due_at REAL NOT NULL, blanked_until REAL NOT NULL, zone TEXT NOT NULL);
+CREATE TABLE wishes (pace REAL NOT NULL, passed_over_at REAL, closed_hours TEXT NOT NULL);
+CREATE TABLE dialogue (request TEXT NOT NULL, asked_at REAL, last_key TEXT NOT NULL,
+    last_key_at REAL, explained_at REAL);
+CREATE TABLE muted (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE replies (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, text TEXT NOT NULL,
+    is_stopgap INTEGER NOT NULL, refused_at REAL NOT NULL);
+CREATE TABLE events (key TEXT PRIMARY KEY, title TEXT NOT NULL, sort TEXT NOT NULL,
+    noun TEXT NOT NULL, whose TEXT NOT NULL, at REAL NOT NULL, has_time INTEGER NOT NULL,
+    ends_at REAL NOT NULL, told_at REAL NOT NULL, is_private INTEGER NOT NULL,
+    opens_at REAL NOT NULL, closes_at REAL NOT NULL) WITHOUT ROWID;
 CREATE TABLE habits (first REAL NOT NULL, latest REAL NOT NULL, lately REAL NOT NULL,
     hours TEXT NOT NULL);
 CREATE TABLE integration (host TEXT PRIMARY KEY, workspace TEXT NOT NULL,
@@ -50,7 +60,8 @@ CREATE INDEX messages_by_id ON messages (id);
 CREATE TABLE held (at REAL NOT NULL, reason TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE activity (at REAL PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE words (at REAL NOT NULL, digest INTEGER NOT NULL, role TEXT NOT NULL,
-    text TEXT NOT NULL, stage INTEGER NOT NULL, UNIQUE (at, digest));
+    text TEXT NOT NULL, stage INTEGER NOT NULL, origin INTEGER NOT NULL, as_typed TEXT NOT NULL,
+    UNIQUE (at, digest));
 CREATE INDEX words_by_stage ON words (stage, at);
 CREATE TABLE cache (namespace TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
     PRIMARY KEY (namespace, name)) WITHOUT ROWID;
@@ -60,6 +71,7 @@ CREATE TABLE concerns (key TEXT PRIMARY KEY, kind TEXT NOT NULL, title TEXT NOT 
     source TEXT NOT NULL, due_text TEXT, expires_text TEXT, state TEXT NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0, added_at REAL NOT NULL, next_at REAL, ends_at REAL,
     said_times INTEGER NOT NULL, said_at REAL, said_detail TEXT NOT NULL,
+    said_in TEXT NOT NULL DEFAULT '', is_asked INTEGER NOT NULL DEFAULT 0,
     refusals INTEGER NOT NULL DEFAULT 0, refused_at REAL, deliveries_seen INTEGER,
     is_suspect INTEGER NOT NULL DEFAULT 0, unconfirmed INTEGER NOT NULL DEFAULT 0, retry_at REAL,
     message_id TEXT NOT NULL DEFAULT '', miss TEXT NOT NULL DEFAULT '', missed_at REAL);
@@ -72,6 +84,7 @@ CREATE TABLE interests (major TEXT NOT NULL, sub TEXT NOT NULL, score INTEGER NO
     PRIMARY KEY (major, sub)) WITHOUT ROWID
 """
 
+# An origin of 8 marks words as a backlog, which gets no reply.
 _COPIES = """
 INSERT INTO beat SELECT id, began, stage, mode, forced, roll_line, NULL, 1,
     named_subject(subject), named_draft(draft) FROM old_beat;
@@ -82,7 +95,7 @@ INSERT INTO messages SELECT id, at, began, kind, new_rank(rank), major, sub, sty
     made_with FROM old_messages;
 INSERT INTO held SELECT * FROM old_held;
 INSERT INTO activity SELECT * FROM old_activity;
-INSERT INTO words SELECT * FROM old_words ORDER BY rowid;
+INSERT INTO words SELECT *, 8, '' FROM old_words ORDER BY rowid;
 INSERT INTO cache SELECT * FROM old_notes WHERE shelf != 'integrate openclaw';
 INSERT INTO integration SELECT 'openclaw', value,
     EXISTS (SELECT 1 FROM old_notes WHERE shelf = 'integrate openclaw' AND name = 'source')
@@ -109,6 +122,7 @@ _STATE: dict[str, dict[str, object]] = {
         "left_alone_until": 0,
         "waits_for_words": 0,
         "good_night_at": None,
+        "never busy": 0,
     },
     "mood": {
         "mood": "",
@@ -136,9 +150,24 @@ _STATE: dict[str, dict[str, object]] = {
         "channel_fingerprint": 0,
         "deliveries": 0,
     },
-    "model_budget": {"model_day": 0, "model_calls": 0},
+    "model_budget": {"model_day": 0, "model_calls": 0, "no readings": 0},
+    "wishes": {"usual pace": 1, "none passed over": None, "no closed hours": "{}"},
+    "dialogue": {
+        "no request": "",
+        "never asked": None,
+        "no key": "",
+        "no time": None,
+        "none": None,
+    },
     # The two troubles are found again by the next tick, and the old ones may quote a command.
-    "intake": {"words_to_read": 0, "gathered_at": None, "no source": "", "no concern": ""},
+    "intake": {
+        "read at once": 1,
+        "no tries": 0,
+        "no request": 0,
+        "gathered_at": None,
+        "no source": "",
+        "no concern": "",
+    },
     "upkeep": {"at once": 0, "blanked_until": 0, "zone": ""},
 }
 

@@ -1,0 +1,126 @@
+"""What words can ask for, or do. The folder listen/acts carries each out."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from heartbeat.core.record import Record
+from heartbeat.core.values import EventSort, Reaction
+from heartbeat.language.times.phrase import Span, TimePhrase
+
+
+class Act(Record):
+    pass
+
+
+class Remind(Act):
+    title: str  # empty if they named only the time
+    at: float
+    every: str = ""
+
+
+class Gap(StrEnum):
+    """What keeps a request from being carried out."""
+
+    NO_TIME = auto()
+    WHICH_HALF = auto()
+    PAST = auto()
+    TOO_OFTEN = auto()
+    WHICH_ONE = auto()
+
+
+class Unclear(Act):
+    gap: Gap
+    title: str
+
+
+class Change(Act):
+    """A change to a reminder. With no target it is the one that was last spoken of."""
+
+    target: str = ""
+    names_a_reminder: bool = False  # so it is meant for us, even if it answers no message
+    takes_every_match: bool = False
+
+
+class Move(Change):
+    to: TimePhrase | None = None
+    by: Span | None = None
+    is_earlier: bool = False
+    is_snooze: bool = False  # which moves one occurrence, and not a series
+
+
+class Done(Change):
+    pass
+
+
+class Cancel(Change):
+    pass
+
+
+class AskForQuiet(Act):
+    until: float | None  # None if they name no end
+    is_busy: bool = False  # they are only occupied, and not tired of the messages
+
+
+class Resume(Act):
+    was_kidding: bool = False  # which takes back only a request that it plainly refers to
+    is_back: bool = False  # from a meeting or the like, which ends no other quiet
+    at_any_hour: bool = False
+
+
+class GoodNight(Act):
+    pass
+
+
+class Closed(NamedTuple):
+    """Minutes from midnight. A later wish of the same name takes its place."""
+
+    name: str
+    weekdays: tuple[int, ...] = tuple(range(7))
+    start: int = 0
+    end: int = 1440
+
+
+class SetHours(Act):
+    closed: tuple[Closed, ...] = ()
+    at_work: bool = False
+
+
+class Direction(StrEnum):
+    LESS = auto()
+    MORE = auto()
+
+
+class SetPace(Act):
+    direction: Direction
+
+
+class Mute(Act):
+    topic: str  # empty for that of the last message
+    is_plain: bool = True  # "no more films" is a request only if films are a topic
+
+
+class Unmute(Act):
+    topic: str
+
+
+class React(Act):
+    reaction: Reaction
+
+
+class Remember(Act):
+    text: str
+
+
+class Forget(Act):
+    text: str  # empty for what they said last
+    is_for_all: bool = False
+
+
+class TellOfEvent(Act):
+    title: str
+    at: float
+    has_time: bool
+    sort: EventSort = EventSort.OCCASION
+    noun: str = ""  # such as "job interview", for asking how it went
+    whose: str = ""  # such as "dad"; empty for the user's own
+    ends_at: float | None = None

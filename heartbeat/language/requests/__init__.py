@@ -1,0 +1,1 @@
+"""Finding requests in the user's words. Acting wrongly is worse than not acting."""

@@ -1,0 +1,87 @@
+"""Requests to move, finish or cancel a reminder."""
+
+import re
+from enum import auto
+
+from heartbeat.language.acts import Cancel, Change, Done, Move
+from heartbeat.language.phrases import Phrases, captured
+from heartbeat.language.times.phrase import Sense, TimePhrase
+from heartbeat.language.times.scanning import Found, find_phrases
+from heartbeat.language.words import Words
+
+LONGEST = 160  # Such a request is short, and a long message is about something else.
+TIME = "§"
+
+
+class Changing(Phrases):
+    MAY_CHANGE = auto()
+    CANCEL_ALL = auto()
+    CANCEL = auto()
+    SNOOZE = auto()
+    MOVE = auto()
+    EARLIER = auto()
+    LATER = auto()
+    DONE = auto()
+    NOT_DONE = auto()
+    THE_WORD = auto()
+    NO_TARGET = auto()
+    ALL = auto()
+
+
+def find_change(words: Words) -> Change | None:
+    folded = words.folded
+    if len(folded) > LONGEST or not Changing.MAY_CHANGE.find(folded):
+        return None
+    is_named = bool(Changing.THE_WORD.find(folded))
+    if Changing.CANCEL_ALL.find(folded):
+        return Cancel(takes_every_match=True, names_a_reminder=True)
+    if asked := Changing.CANCEL.find(folded):
+        return Cancel(target=_target(asked), names_a_reminder=is_named)
+    if move := _move(folded, is_named):
+        return move
+    if not Changing.NOT_DONE.find(folded) and (told := Changing.DONE.find(folded)):
+        return Done(target=_target(told), names_a_reminder=is_named)
+    return None
+
+
+def time_alone(words: Words) -> TimePhrase | None:
+    """The words as the answer to "when?"."""
+    found = find_phrases(words.folded) if len(words.folded) <= LONGEST else []
+    if len(found) != 1 or found[0].error:
+        return None
+    rest = Changing.NO_TARGET.without(_marked(words.folded, found[0]).replace(TIME, " "), "")
+    return None if any(char.isalnum() for char in rest) else found[0].phrases[0]
+
+
+def _move(folded: str, is_named: bool) -> Move | None:
+    """The last time in it is the new one. An earlier one may tell which reminder is meant."""
+    times = [one for one in find_phrases(folded) if not one.error]
+    if not times:
+        asked = Changing.SNOOZE.find(folded)
+        return asked and Move(target=_target(asked), names_a_reminder=is_named, is_snooze=True)
+    for found in reversed(times):
+        marked, phrase = _marked(folded, found), found.phrases[0]
+        snooze = Changing.SNOOZE.find(marked)
+        if (asked := snooze or Changing.MOVE.find(marked)) and TIME in asked[0]:
+            move = Move(target=_target(asked), names_a_reminder=is_named, is_snooze=bool(snooze))
+            return _with_time(move, phrase, folded)
+    return None
+
+
+def _with_time(move: Move, phrase: TimePhrase, folded: str) -> Move:
+    if phrase.lead and not (phrase.names_a_day or phrase.names_a_time):
+        return move.replace(by=phrase.lead, is_earlier=True)
+    is_length = phrase.span and not (phrase.names_a_day or phrase.names_a_time)
+    is_earlier = bool(Changing.EARLIER.find(folded))
+    if is_length and (is_earlier or Changing.LATER.find(folded) or phrase.sense is not Sense.AHEAD):
+        return move.replace(by=phrase.span, is_earlier=is_earlier)
+    return move.replace(to=phrase)
+
+
+def _marked(folded: str, time: Found) -> str:
+    return f"{folded[: time.start]}{TIME}{folded[time.end :]}"
+
+
+def _target(asked: re.Match[str]) -> str:
+    """The words that tell which one, without "the", "that" or "reminder"."""
+    return " ".join(Changing.NO_TARGET.without(captured(asked), " ").split()).strip(" ,.!?。")

@@ -1,0 +1,73 @@
+"""When a stretch of time ends, such as one of quiet. Of two readings, the longer holds."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from heartbeat.core.parsing import parse_duration, plain
+from heartbeat.language.times.instants import Outlook, days_of, instant
+from heartbeat.language.times.phrase import Half, Part, Sense, TimePhrase, WhichHalf
+from heartbeat.language.times.scanning import read_phrase
+
+DAY_BEGINS = 6
+_IN_CHAT = Outlook(is_chat=True, usual_hour=DAY_BEGINS)
+
+
+def read_end(text: str, now: datetime) -> float:
+    """For a flag: a length such as "3d", or an end such as "until monday"."""
+    try:
+        return now.timestamp() + parse_duration(text)
+    except ValueError as no_duration:
+        rest = re.sub("^(?:until|till?) |^到", "", plain(text))
+        try:
+            phrase = read_phrase(rest)
+        except ValueError:
+            raise no_duration from None
+    if phrase.recurs or phrase.sense is Sense.BACK:
+        raise ValueError(f'"{text}" names no end; write it like "2h" or "until monday"')
+    return (end_of if rest == plain(text) else end_at)(phrase, now).timestamp()
+
+
+def end_at(phrase: TimePhrase, now: datetime) -> datetime:
+    """For "until Monday", where the phrase names the end itself."""
+    if phrase.names_a_time and phrase.hour is not None and not phrase.names_a_day:
+        return _next_such_hour(phrase, now)
+    if phrase.weeks and not (phrase.weekdays or phrase.is_weekend):
+        phrase = replace(phrase, weekdays=(0,))
+    if phrase.months and not phrase.day:
+        phrase = replace(phrase, day=1)
+    elif phrase.day and not phrase.names_a_time:  # "Until the 25th" may well include that day.
+        return end_of(phrase, now)
+    try:
+        end = instant(phrase, now, _IN_CHAT)
+    except WhichHalf:
+        end = instant(replace(phrase, half=Half.PM), now, _IN_CHAT)
+    return end if end > now else end_of(phrase, now)
+
+
+def end_of(phrase: TimePhrase, now: datetime) -> datetime:
+    """For "all this week" or "for two hours", where the phrase names the stretch."""
+    if phrase.span or phrase.hour is not None:
+        return instant(phrase, now, _IN_CHAT) if phrase.span else end_at(phrase, now)
+    days = days_of(phrase, now, now.date(), is_chat=True)
+    day = next((one for one in days if one >= now.date()), days[-1])
+    midnight = datetime.combine(day, time(), now.tzinfo)
+    if phrase.is_weekend or (phrase.weeks is not None and not phrase.weekdays):
+        return midnight + timedelta(days=7 - day.weekday())
+    if not phrase.day and (phrase.month or phrase.months is not None):
+        return midnight + relativedelta(months=1, day=1)
+    if phrase.part and phrase.part is not Part.EVENING:
+        end = midnight + timedelta(hours=phrase.part.ends)
+        if end > now:
+            return end
+    more_days = len(phrase.weekdays or (0,)) - 1
+    return midnight + timedelta(days=1 + more_days, hours=DAY_BEGINS)
+
+
+def _next_such_hour(phrase: TimePhrase, now: datetime) -> datetime:
+    """Unlike a reminder, a stretch may well end at night."""
+    if phrase.half or phrase.part or phrase.is_24_hour or not 1 <= (phrase.hour or 0) <= 12:
+        return instant(phrase, now, _IN_CHAT)
+    return min(instant(replace(phrase, half=half), now, _IN_CHAT) for half in Half)

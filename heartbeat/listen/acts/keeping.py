@@ -1,0 +1,39 @@
+"""Remembering and forgetting, when asked to in words."""
+
+from heartbeat.core.clock import HOUR
+from heartbeat.core.values import Role
+from heartbeat.language.acts import Forget, Gap, Remember
+from heartbeat.listen import forgetting, memories
+from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
+from heartbeat.store import words
+
+MOST_LISTED = 5
+
+
+@carry_out.register
+def _remember(act: Remember, heard: Heard) -> Understood:
+    memory = memories.remember(heard.home, act.text, "asked to remember", heard.turn.at)
+    return Understood("remember", {"text": memory.text}, heard.say("remember"))
+
+
+@carry_out.register
+def _forget(act: Forget, heard: Heard) -> Understood:
+    """Its reply does not name the thing, since the sent log keeps replies for good."""
+    home = heard.home
+    if not (wanted := act.text or _said_before(heard)):
+        return Understood(UNCLEAR, reply=heard.say("forget_what"))
+    found = forgetting.matching(home, wanted)
+    if len(things := found.things) > 1 and not act.is_for_all:
+        if home.settings.channel.is_group:
+            return heard.ask_back(Gap.WHICH_ONE, titles=len(things))
+        return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(things[:MOST_LISTED]))
+    forgetting.erase(home, wanted, found)
+    heard.journal.event("heard", "forget")
+    return Understood("forget", {"text": act.text}, heard.say("forget"))
+
+
+def _said_before(heard: Heard) -> str:
+    at = heard.turn.at
+    turns = words.last_turns(heard.home.ledger, at - HOUR, at, 10)
+    earlier = (one.text for one in reversed(turns) if one.role is Role.USER and one.at < at)
+    return next(earlier, "")

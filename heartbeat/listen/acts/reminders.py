@@ -1,0 +1,193 @@
+"""Setting a reminder, and moving, finishing or cancelling one."""
+
+import zlib
+from dataclasses import replace
+from datetime import datetime
+
+from heartbeat.core import clock
+from heartbeat.core.clock import DAY, MINUTE, within
+from heartbeat.core.outcome import Failure
+from heartbeat.core.values import Origin
+from heartbeat.language.acts import Cancel, Change, Done, Gap, Move, Remind, Unclear
+from heartbeat.language.credentials import mask_keys
+from heartbeat.language.dates import recurrence_in_words
+from heartbeat.language.naming import best_named
+from heartbeat.language.similarity import content
+from heartbeat.language.text import fold, without_controls
+from heartbeat.language.times.instants import Outlook, instant, shifted
+from heartbeat.language.times.phrase import Half, Span, TimePhrase, WhichHalf
+from heartbeat.listen import concerns
+from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
+from heartbeat.policy.concerns import Concern, Kind, State, moved, past_this_occurrence
+from heartbeat.policy.dialogue import STILL_IN_MIND, Dialogue
+from heartbeat.store import concerns as stored
+
+USUAL_SNOOZE = Span(seconds=30 * MINUTE)
+MOST_LISTED = 5
+
+
+@carry_out.register
+def _remind(act: Remind, heard: Heard) -> Understood | None:
+    turn = heard.turn
+    if not act.title and (spoken_of := _last_spoken_of(heard)) and not act.every:
+        return _moved_to(heard, spoken_of, act.at, is_snooze=True)  # "Remind me in ten minutes."
+    is_over = Origin.BACKLOG in turn.origin and act.at <= heard.tick.now and not act.every
+    if Origin.HOST in turn.origin or is_over:  # A host has promised it already.
+        return None
+    return set_reminder(act, heard)
+
+
+def set_reminder(act: Remind, heard: Heard) -> Understood:
+    home, turn = heard.home, heard.turn
+    title = mask_keys(home.masked(without_controls(act.title))) or heard.say("untitled")
+    at = _on_the_minute(act.at, turn.at)
+    key = f"due-{zlib.crc32(f'{fold(title)} {at} {act.every}'.encode()):08x}"
+    new = Concern(key, Kind.DUE, title, due=at, every=act.every, is_asked=True)
+    try:
+        reminder = _twin(heard, new) or concerns.add(home, new, heard.tick.now)
+    except Failure as failure:
+        heard.journal.set_back(failure)
+        return Understood(UNCLEAR, reply=heard.say("too_many"))
+    if Origin.BACKLOG in turn.origin and (reminder.next_at or 0) <= heard.tick.now:
+        reminder = past_this_occurrence(reminder, heard.tick.now, heard.tick.zone)
+        stored.save(home.ledger, reminder)
+    _speak_of(heard, reminder)
+    heard.journal.event("concern", "added", "the user asked for a reminder", key=reminder.key)
+    every = act.every and recurrence_in_words(home.settings.language, act.every)
+    reply = heard.say(
+        "series" if every else "remind", when=heard.when(at), every=every, title=title
+    )
+    fields = {"key": reminder.key, "title": title, "at": heard.tick.iso(at), "every": act.every}
+    return Understood("remind", fields, reply)
+
+
+@carry_out.register
+def _unclear(act: Unclear, heard: Heard) -> Understood | None:
+    return None if Origin.HOST in heard.turn.origin else heard.ask_back(act.gap)
+
+
+@carry_out.register
+def _change(act: Change, heard: Heard) -> Understood | None:
+    found = _meant(act, heard)
+    if not found:
+        is_ours_to_answer = act.names_a_reminder and Origin.HOST not in heard.turn.origin
+        return Understood(UNCLEAR, reply=heard.say("no_such")) if is_ours_to_answer else None
+    goes_together = len({one.said_in or one.key for one in found}) == 1 and not act.target
+    if len(found) > 1 and not goes_together and not act.takes_every_match:
+        titles = heard.listed([one.title for one in found[:MOST_LISTED]])
+        return heard.ask_back(Gap.WHICH_ONE, titles=titles)
+    return apply_change(act, heard, found)
+
+
+def apply_change(act: Change, heard: Heard, found: list[Concern]) -> Understood:
+    if isinstance(act, Move):
+        return _move(act, heard, found)
+    home, now, zone = heard.home, heard.tick.now, heard.tick.zone
+    for concern in found:
+        if isinstance(act, Cancel) or not concern.every:
+            concerns.close(home, heard.journal, concern, State.DONE, now, "the user said so")
+        else:
+            stored.save(home.ledger, past_this_occurrence(concern, now, zone))
+    name, titles = "done" if isinstance(act, Done) else "cancel", [one.title for one in found]
+    reply = heard.say(name, title=heard.listed(titles[:MOST_LISTED]))
+    return Understood(name, {"key": found[0].key}, reply)
+
+
+def _move(act: Move, heard: Heard, found: list[Concern]) -> Understood:
+    try:
+        at = _new_time(act, heard, found[0])
+    except ValueError as error:
+        return heard.ask_back(Gap.WHICH_HALF if isinstance(error, WhichHalf) else Gap.NO_TIME)
+    if at <= heard.turn.at:
+        return heard.ask_back(Gap.PAST)
+    # Putting a series back by an hour is about this occurrence, and naming an hour about them all.
+    return _moved_to(heard, found, at, act.is_snooze or not (act.to and act.to.names_a_time))
+
+
+def _moved_to(heard: Heard, found: list[Concern], at: float, is_snooze: bool) -> Understood:
+    at = _on_the_minute(at, heard.turn.at)
+    for concern in found:
+        stored.save(heard.home.ledger, moved(concern, at, is_snooze))
+        heard.journal.event("concern", "moved", "", at, key=concern.key)
+    _speak_of(heard, found[0])
+    titles = heard.listed([one.title for one in found[:MOST_LISTED]])
+    reply = heard.say("move", when=heard.when(at), title=titles)
+    return Understood("move", {"key": found[0].key, "at": heard.tick.iso(at)}, reply)
+
+
+def _new_time(act: Move, heard: Heard, concern: Concern) -> float:
+    """What the words leave out stays as it was, unless the reminder has just been said."""
+    now = heard.said_at
+    was_just_said = concern.every and within(concern.said_at, STILL_IN_MIND, heard.turn.at)
+    is_to_come = (concern.next_at or 0) > heard.turn.at and not was_just_said
+    old = clock.local(concern.next_at or 0, heard.tick.zone) if is_to_come else now
+    if not (phrase := act.to):
+        return shifted(old, act.by or USUAL_SNOOZE, -1 if act.is_earlier else 1).timestamp()
+    if is_to_come and not phrase.names_a_time and phrase.names_a_day:
+        phrase = replace(phrase, hour=old.hour, minute=old.minute, is_24_hour=True)
+    elif is_to_come and not phrase.names_a_day and not phrase.span:
+        nearest = min(
+            (instant(one, now, Outlook(is_chat=True)) for one in _on_the_day_of(old, phrase)),
+            key=lambda moment: abs(moment - old),
+        )
+        if nearest > now:
+            return nearest.timestamp()
+    return instant(phrase, now, Outlook(is_chat=True)).timestamp()
+
+
+def _on_the_day_of(old: datetime, phrase: TimePhrase) -> list[TimePhrase]:
+    dated = replace(phrase, year=old.year, month=old.month, day=old.day)
+    is_either = not (phrase.half or phrase.part or phrase.is_24_hour) and (phrase.hour or 0) <= 12
+    return [replace(dated, half=half) for half in Half] if is_either else [dated]
+
+
+def _meant(act: Change, heard: Heard) -> list[Concern]:
+    now, spoken_of = heard.turn.at, _last_spoken_of(heard)
+    live = [
+        one
+        for one in stored.open_ones(heard.home.ledger)
+        if (one.kind is Kind.DUE and (one.next_at or within(one.said_at, DAY, now)))
+        or (one.kind is not Kind.DUE and one.said_times and not isinstance(act, Cancel))
+    ]
+    if act.takes_every_match and not act.target:
+        return live
+    if not act.target:
+        return spoken_of or (live if act.names_a_reminder else [])
+    # "I paid the rent" tells us something only in answer to the reminder.
+    is_a_remark = isinstance(act, Done) and not act.names_a_reminder
+    among = spoken_of if is_a_remark else live
+    times = [clock.local(one.next_at or one.due or now, heard.tick.zone) for one in among]
+    places = best_named(act.target, [one.title for one in among], times)
+    return [among[place] for place in places]
+
+
+def _last_spoken_of(heard: Heard) -> list[Concern]:
+    """Those in the message that the words answer, or the one that was just set."""
+    ledger, dialogue = heard.home.ledger, heard.home.ledger.state(Dialogue)
+    message = heard.message_answered()
+    is_in_mind = within(dialogue.last_key_at, STILL_IN_MIND, heard.turn.at)
+    if is_in_mind and (not message or message.at < (dialogue.last_key_at or 0)):
+        concern = stored.find(ledger, dialogue.last_key)
+        is_ours = Origin.HOST not in heard.turn.origin  # The host's talk has gone on since.
+        return [concern] if concern and concern.state is State.OPEN and is_ours else []
+    return stored.said_in(ledger, message.id) if message else []
+
+
+def _speak_of(heard: Heard, reminder: Concern) -> None:
+    at = heard.turn.at
+    heard.home.ledger.change(Dialogue, lambda dialogue: dialogue.speaking_of(reminder.key, at))
+
+
+def _twin(heard: Heard, new: Concern) -> Concern | None:
+    """Asking twice for one thing at one time is one reminder."""
+    for old in stored.due_at(heard.home.ledger, new.due or 0):
+        one, other = content(old.title), content(new.title)
+        if old.every == new.every and one and other and (one <= other or other <= one):
+            return old
+    return None
+
+
+def _on_the_minute(at: float, now: float) -> float:
+    """So that the tick of that minute finds it due."""
+    whole = at // MINUTE * MINUTE
+    return whole if whole > now else at

@@ -1,0 +1,62 @@
+"""The model's one short reply to the user's first words after small talk. It asks nothing back."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from heartbeat.core.causes import Cause
+from heartbeat.core.clock import HOUR, within
+from heartbeat.core.outcome import Hold
+from heartbeat.core.values import Button, Draft, Message, PromptTask, Rank, Receipt
+from heartbeat.policy import gates
+from heartbeat.store import replies
+from heartbeat.store.home import Home
+from heartbeat.subjects.subject import Scene, Subject
+
+if TYPE_CHECKING:
+    from heartbeat.compose.desk import Desk
+
+
+class Response(Subject):
+    kind: ClassVar[str] = "reply"
+    buttons: ClassVar[tuple[Button, ...]] = ()
+    major: str = "reply"
+    sub: str = "chat"
+    rank: Rank = Rank.REPLY
+    id: int | None
+
+    @classmethod
+    def candidates(cls, scene: Scene) -> Iterator[Self]:
+        for owed in replies.owed(scene.home.ledger):
+            if not owed.text and within(owed.at, HOUR, scene.tick.now) and _is_welcome(scene):
+                yield cls(id=owed.id)
+
+    def prompt_task(self, desk: "Desk") -> PromptTask:
+        """It gets one try: a late or a canned reply is worse than none."""
+        replies.remove(desk.home.ledger, self.id)
+        return PromptTask(desk.say("prompt.respond"), about="", may_ask=False)
+
+    def from_model(self, desk: "Desk", text: str) -> Draft:
+        if "?" in text or "？" in text:
+            raise Hold(Cause.ASKS_BACK())
+        return Draft(text, by_model=text)
+
+    def offline(self, desk: "Desk") -> Draft:
+        raise Hold(Cause.MODEL_SILENT())
+
+    @classmethod
+    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
+        return next(cls.candidates(scene), None) if (major, sub) == (cls.major, cls.sub) else None
+
+    def as_it_stands(self, scene: Scene) -> Self:
+        if not _is_welcome(scene):
+            raise Hold(Cause.REPLY_SETTLED())
+        return self
+
+    def on_sent(self, home: Home, message: Message, receipt: Receipt) -> None:
+        replies.remove(home.ledger, self.id)
+
+
+def _is_welcome(scene: Scene) -> bool:
+    return not any(
+        gate(scene.situation) for gate in (gates.paused, gates.asked_for_quiet, gates.risk)
+    )
