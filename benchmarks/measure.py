@@ -36,7 +36,7 @@ class Cost(NamedTuple):
     def memory(self) -> str:
         return f"{self.mebibytes:.0f} MiB"
 
-    def times(self, other: "Cost") -> str:
+    def times(self, other: Cost) -> str:
         return f"{self.seconds / other.seconds:.2f}×"
 
 

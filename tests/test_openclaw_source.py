@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
+from compression import zstd
 from contextlib import closing
 from datetime import datetime
 
 import pytest
-import zstandard
 
 from tests.support.listening import RISK, append, at, kept, last_heard
 
@@ -79,7 +79,7 @@ class Database:
             connection.execute("INSERT OR IGNORE INTO session_windows VALUES (?, ?)", (f"id of {key}", key))
             for one in events:
                 text, self.seq = json.dumps(one), self.seq + 1
-                plain, packed = (text, None) if len(text) < 1024 else (None, zstandard.compress(text.encode()))
+                plain, packed = (text, None) if len(text) < 1024 else (None, zstd.compress(text.encode()))
                 values = (f"id of {key}", self.seq, plain, one["message"]["timestamp"], packed, len(text))
                 connection.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?, ?, '{}')", values)
 

@@ -2,16 +2,12 @@
 
 import sys
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
 
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import printable
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def parsed(name: str, parse: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+def parsed[**P, T](name: str, parse: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
     try:
         return parse(*arguments, **named)
     except ValueError as error:

@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
+def with_progress[T](items: Iterable[T], total: int, description: str) -> Iterable[T]:
     if not sys.stderr.isatty():
         return items
     from rich import console, markup, progress  # Cron never needs it.

@@ -27,7 +27,7 @@ class Reply(NamedTuple):
         """The body if it is a JSON object, else an empty one."""
         try:
             found = json.loads(self.body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return {}
         return found if isinstance(found, dict) else {}
 

@@ -24,7 +24,7 @@ def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str,
         prepared = client.build_request(
             method, url, timeout=httpx.Timeout(timeout, connect=timeout * 0.6), **parts
         )
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         raise NotSent(
             "the address or a header has a character that is not allowed; check the settings"
         ) from None
@@ -42,7 +42,7 @@ def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str,
         raise NotSent(f"could not connect to {host} ({error or 'timed out'})") from None
     except httpx.LocalProtocolError:
         raise NotSent("a header has a character that is not allowed; check the settings") from None
-    except (TimeoutError, httpx.TimeoutException):
+    except TimeoutError, httpx.TimeoutException:
         answer.cancel()
         raise NoAnswer(f"{host} did not answer in {timeout:.0f} s") from None
     except httpx.HTTPError as error:

@@ -54,7 +54,7 @@ def parse_duration(text: str) -> float:
             float(number) * _UNITS[unit]
             for number, unit in zip(pieces[1::2], pieces[2::2], strict=True)
         )
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         total = -1
     if pieces[0] or not rest or total < 0 or (" " in text and re.search(r"\d +\d", plain(text))):
         raise ValueError(f'"{text}" is not a duration; write it like "30m", "2h" or "1d"')
@@ -155,7 +155,7 @@ def _only_reading(text: str) -> datetime:
             words, default=datetime(2004, 3, 3), tzinfos=named_zone, dayfirst=day_first
         )
         first.utcoffset()
-    except (ValueError, OverflowError, ArithmeticError):
+    except ValueError, OverflowError, ArithmeticError:
         raise ValueError(
             f'"{text}" is not a date and time; write it like "2027-03-08 17:45+08:00"'
         ) from None

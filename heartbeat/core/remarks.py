@@ -15,7 +15,7 @@ class Code(Enum):
         self.label = label
         self.english = english
 
-    def __call__(self, **values: object) -> "Remark":
+    def __call__(self, **values: object) -> Remark:
         return Remark(self, values)
 
 

@@ -22,17 +22,17 @@ class Tick(NamedTuple):
     def moment(self) -> datetime:
         return clock.local(self.now, self.zone)
 
-    def again(self) -> "Tick":
+    def again(self) -> Tick:
         """The same tick, with the clock read again."""
         return self if self.is_fixed else self._replace(now=time.time())
 
-    def ending_in(self, seconds: float) -> "Tick":
+    def ending_in(self, seconds: float) -> Tick:
         return self._replace(deadline=min(self.deadline, time.monotonic() + seconds))
 
     def time_left(self, at_most: float) -> float:
         return max(0.05, min(at_most, self.deadline - time.monotonic()))
 
-    def dice(self, purpose: str) -> "Random":
+    def dice(self, purpose: str) -> Random:
         from random import Random  # A tick that a gate holds rolls nothing.
 
         slot = clock.slot_start(self.now, self.zone)

@@ -46,7 +46,7 @@ class Rank(StrEnum):
         """It goes out even when a source cannot tell us whether the user is talking."""
         return self.is_timely or self.is_pressing
 
-    def displaces(self, other: "Rank") -> bool:
+    def displaces(self, other: Rank) -> bool:
         """Whether it may take the place of an open beat of the other rank."""
         if self.is_pressing:
             return not other.is_pressing
@@ -187,7 +187,7 @@ class Place(NamedTuple):
     folder: Path | None
     variables: Mapping[str, str]
 
-    def telling(self, more: Mapping[str, str]) -> "Place":
+    def telling(self, more: Mapping[str, str]) -> Place:
         return self._replace(variables={**self.variables, **more})
 
 

@@ -34,7 +34,7 @@ class Words(NamedTuple):
     def as_typed(self, start: int, end: int) -> str:
         return self.typed[self.places[start] : self.places[end]].strip() if start < end else ""
 
-    def without(self, start: int, end: int) -> "Words":
+    def without(self, start: int, end: int) -> Words:
         """With that stretch as a sentence that says nothing."""
         blank = ";" * (end - start)
         return self._replace(folded=self.folded[:start] + blank + self.folded[end:])

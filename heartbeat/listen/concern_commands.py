@@ -42,7 +42,7 @@ class Listing(NamedTuple):
         """With a checksum for its arguments, which may hold a key."""
         return f"{self.owner}:{zlib.crc32(' '.join(self.command).encode()):08x}"
 
-    def meant_for(self, *names: str) -> "Listing":
+    def meant_for(self, *names: str) -> Listing:
         wanted = set(map(plain, names))
         return self._replace(rows=[row for row in self.rows if _person(row) in wanted])
 
@@ -110,7 +110,7 @@ def _run(home: Home, tick: Tick, command: tuple[str, ...]) -> Listing:
 def _row(line: bytes) -> Row | None:
     try:
         return lowered(json.loads(line))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -156,7 +156,7 @@ def _object(reply: str) -> Found:
     text = clean(reply[:100_000])
     try:
         found: Found = json.JSONDecoder().raw_decode(text[text.index("{") :])[0]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Failure("model", "the model's reading was not JSON") from None
     return found
 

@@ -20,13 +20,13 @@ class Dialogue(NamedTuple):
     def awaits_answer(self, now: float) -> bool:
         return bool(self.request) and within(self.asked_at, AWAITS_ANSWER, now)
 
-    def asking_about(self, request: str, at: float) -> "Dialogue":
+    def asking_about(self, request: str, at: float) -> Dialogue:
         return self._replace(request=request, asked_at=at)
 
-    def settled(self) -> "Dialogue":
+    def settled(self) -> Dialogue:
         return self._replace(request="", asked_at=None)
 
-    def speaking_of(self, key: str, at: float) -> "Dialogue":
+    def speaking_of(self, key: str, at: float) -> Dialogue:
         return self._replace(last_key=key, last_key_at=at)
 
     def may_explain(self, now: float) -> bool:

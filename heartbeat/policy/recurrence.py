@@ -48,7 +48,7 @@ def occurrence_after(every: str, start: float, after: float, zone: tzinfo) -> fl
     return next(at for one in series if (at := one.replace(tzinfo=zone).timestamp()) > after)
 
 
-def _as_rule(recurrence: "Recurrence", first_day: int) -> str:
+def _as_rule(recurrence: Recurrence, first_day: int) -> str:
     months, days, _ = recurrence.every
     weekdays = ",".join(_DAY_CODES[day] for day in recurrence.weekdays)
     if not months:

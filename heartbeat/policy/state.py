@@ -30,7 +30,7 @@ class Pause(NamedTuple):
     def stands(self, now: float) -> bool:
         return now < self.until and (self.until == FOREVER or within(self.at, FOREVER, now))
 
-    def extended(self, at: float, until: float) -> "Pause":
+    def extended(self, at: float, until: float) -> Pause:
         return Pause(at, max(self.until, until))
 
 
@@ -43,17 +43,17 @@ class Quiet(NamedTuple):
     good_night_at: float | None = None
     busy_until: float = 0  # in a meeting, or on holiday: they are not tired of the messages
 
-    def busy(self, until: float) -> "Quiet":
+    def busy(self, until: float) -> Quiet:
         return self._replace(busy_until=until)
 
-    def asked(self, at: float, until: float | None) -> "Quiet":
+    def asked(self, at: float, until: float | None) -> Quiet:
         """With no end named: for a day, or what already stood, and until they write again."""
         if until is not None:
             return self._replace(asked_at=at, until=until, waits_for_words=False)
         standing = self.until if self.asked_at and self.asked_at <= at else 0
         return self._replace(asked_at=at, until=max(standing, at + DAY), waits_for_words=True)
 
-    def after_other_words(self, at: float) -> "Quiet":
+    def after_other_words(self, at: float) -> Quiet:
         if self.asked_at and at > self.asked_at + SAME_BREATH:
             return self._replace(waits_for_words=False)
         return self
@@ -69,17 +69,17 @@ class Mood(NamedTuple):
     objected_at: float | None = None
     owes_retraction: bool = False
 
-    def in_mode(self, mode: str, at: float) -> "Mood":
+    def in_mode(self, mode: str, at: float) -> Mood:
         return self._replace(mode=mode, at=at)
 
-    def low(self, at: float, intensity: float) -> "Mood":
+    def low(self, at: float, intensity: float) -> Mood:
         calm = self.in_mode("calm", at)
         return calm._replace(low_at=at, low_intensity=intensity, attentive_at=at)
 
-    def upbeat(self, at: float) -> "Mood":
+    def upbeat(self, at: float) -> Mood:
         return self.in_mode("warm", at)._replace(low_at=None)
 
-    def objected(self, at: float) -> "Mood":
+    def objected(self, at: float) -> Mood:
         return self._replace(objected_at=at, owes_retraction=True)
 
     def mode_at(self, now: float) -> str:
@@ -97,10 +97,10 @@ class Risk(NamedTuple):
     message_sent_at: float | None = None
     refused_at: float = 0  # when the channel refused the safety message itself
 
-    def heard(self, at: float) -> "Risk":
+    def heard(self, at: float) -> Risk:
         return self._replace(heard_at=at, is_over=False, refused_at=0)
 
-    def answered(self, at: float) -> "Risk":
+    def answered(self, at: float) -> Risk:
         return self._replace(handled_at=self.heard_at, message_sent_at=at, refused_at=0)
 
     def stands(self, now: float) -> bool:
@@ -124,10 +124,10 @@ class ChannelHealth(NamedTuple):
     def is_troubled(self) -> bool:
         return bool(self.refusals or self.unknowns)
 
-    def mended(self) -> "ChannelHealth":
+    def mended(self) -> ChannelHealth:
         return ChannelHealth(deliveries=self.deliveries)
 
-    def after(self, receipt: Receipt, at: float, fingerprint: int) -> "ChannelHealth":
+    def after(self, receipt: Receipt, at: float, fingerprint: int) -> ChannelHealth:
         if receipt.status is Delivery.DELIVERED:
             return ChannelHealth(deliveries=self.deliveries + 1)
         refusals = self.refusals + 1 if receipt.status is Delivery.REFUSED else 0
@@ -151,13 +151,13 @@ class ModelBudget(NamedTuple):
     def used_on(self, day: float) -> int:
         return self.calls if self.day == day else 0
 
-    def spent_one(self, day: float) -> "ModelBudget":
+    def spent_one(self, day: float) -> ModelBudget:
         return ModelBudget(day, self.used_on(day) + 1, self.readings_on(day))
 
     def readings_on(self, day: float) -> int:
         return self.readings if self.day == day else 0
 
-    def read_one(self, day: float) -> "ModelBudget":
+    def read_one(self, day: float) -> ModelBudget:
         return ModelBudget(day, self.used_on(day), self.readings_on(day) + 1)
 
 
@@ -174,20 +174,20 @@ class Intake(NamedTuple):
     def wants_reading(self, now: float) -> bool:
         return self.read_at is not None and not now < self.read_at <= now + DAY
 
-    def after_words(self, at: float, is_request: bool) -> "Intake":
+    def after_words(self, at: float, is_request: bool) -> Intake:
         if is_request:
             return self._replace(read_at=at, read_tries=0, has_request=True)
         if self.read_at and (self.has_request or self.read_tries):
             return self
         return self._replace(read_at=at + CONVERSATION_RESTS, read_tries=0, has_request=False)
 
-    def trying_to_read(self, now: float) -> "Intake":
+    def trying_to_read(self, now: float) -> Intake:
         """As it stands if the try fails."""
         waits = READING_RETRIES[self.read_tries :]
         again = now // MINUTE * MINUTE + waits[0] if waits else None
         return self._replace(read_at=again, read_tries=self.read_tries + 1)
 
-    def after_reading(self, now: float, has_more: bool) -> "Intake":
+    def after_reading(self, now: float, has_more: bool) -> Intake:
         return self._replace(read_at=now if has_more else None, read_tries=0, has_request=False)
 
 

@@ -48,13 +48,13 @@ class Tries(NamedTuple):
         """Whether one more refusal of it alone shows that the fault is its own."""
         return self.is_suspect or self.channel_took_another(deliveries)
 
-    def after_refusal(self, receipt: Receipt, at: float, deliveries: int) -> "Tries":
+    def after_refusal(self, receipt: Receipt, at: float, deliveries: int) -> Tries:
         counted = self._replace(refusals=self.refusals + 1, refused_at=at)
         if receipt.is_outage:
             return counted
         return counted._replace(deliveries_seen=deliveries, is_suspect=self.is_hopeless(deliveries))
 
-    def after_sending(self, message: Message, receipt: Receipt, is_retry: bool) -> "Tries":
+    def after_sending(self, message: Message, receipt: Receipt, is_retry: bool) -> Tries:
         """A server that broke seldom passed it on. With no answer at all it goes at most once."""
         if receipt.status is Delivery.DELIVERED:
             return Tries()
@@ -68,7 +68,7 @@ class Tries(NamedTuple):
             missed_at=message.at,
         )
 
-    def brought_back(self, now: float) -> "Tries":
+    def brought_back(self, now: float) -> Tries:
         """With the times that a wrong clock wrote moved to now."""
         return self._replace(
             refused_at=self.refused_at and min(self.refused_at, now),

@@ -27,13 +27,13 @@ class Wishes(NamedTuple):
     def closes_hours(self) -> bool:
         return self.closed_hours != "{}"
 
-    def paced(self, factor: float) -> "Wishes":
+    def paced(self, factor: float) -> Wishes:
         """A step back across the usual pace stops at it."""
         pace = min(FASTEST, max(SLOWEST, self.pace * factor))
         is_near_usual = LESS < pace < MORE
         return self._replace(pace=1 if is_near_usual else pace)
 
-    def closing(self, name: str, stretches: Iterable[Stretch]) -> "Wishes":
+    def closing(self, name: str, stretches: Iterable[Stretch]) -> Wishes:
         closed = json.loads(self.closed_hours) | {name: list(stretches)}
         return self._replace(closed_hours=json.dumps(closed))
 

@@ -107,7 +107,7 @@ def parse(text: str, path: Path) -> Document:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}; {_toml_fix(text)}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         fault = "is nested too deeply or holds a huge number"
         raise UsageError(f"{path} {fault}; simplify it") from None
     if _too_deep(document, MAX_DEPTH):

@@ -161,7 +161,7 @@ def choice(*names: str) -> Reader:
     return read
 
 
-def member_of(members: type[Member]) -> Callable[[Any], Member]:
+def member_of[Member: Enum](members: type[Member]) -> Callable[[Any], Member]:
     return lambda value: members(choice(*(member.value for member in members))(value))
 
 
@@ -213,7 +213,7 @@ def zone(value: Any) -> tzinfo:
         return _host_zone()
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         for known in available_timezones():
             if known.lower() == plain(name).replace(" ", "_"):
                 return ZoneInfo(known)

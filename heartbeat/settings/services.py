@@ -32,7 +32,7 @@ class Service(Section):
     timeout: Deadline = 30
 
     @classmethod
-    def types(cls) -> "dict[str, Any]":
+    def types(cls) -> dict[str, Any]:
         return {kind.type: kind for kind in cls.__subclasses__()}
 
     @classmethod

@@ -124,7 +124,7 @@ def _last_due(job: str, now: float) -> float:
         return next(
             ticks(schedule, datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
         ).timestamp()
-    except (UsageError, StopIteration):
+    except UsageError, StopIteration:
         return now - DAY
 
 

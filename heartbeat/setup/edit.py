@@ -45,7 +45,7 @@ def typed_change(key: str, value: str) -> Change:
     keys = split_key(key)
     try:
         (parsed,) = tomllib.loads(f"value = {value}").values()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return keys, value
     # An id such as 0x1f or 1e5, or text with a # in it, must not be read as a number.
     is_number = isinstance(parsed, int | float) and re.fullmatch(r"-?[\d.]+|true|false", value)

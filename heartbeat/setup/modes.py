@@ -30,7 +30,7 @@ def import_modes(options: Options, path: Path) -> Go:
             changes += [
                 (("modes", mode["mode_name"].strip(), key), value) for key, value in given.items()
             ]
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except KeyError, TypeError, ValueError, AttributeError:
             raise UsageError(f"{path}: mode {number} is not in a known shape; {_SHAPE}") from None
     names = [keys[1] for keys, _ in changes if keys[2] == "time_buckets"]
     for text in (value for _, value in changes if isinstance(value, str)):

@@ -30,7 +30,7 @@ class Outside:
 
         return deliver(home, tick, letter, self.prints_json)
 
-    def call_model(self, home: Home, tick: Tick, name: str, request: "Request") -> "Answer | None":
+    def call_model(self, home: Home, tick: Tick, name: str, request: Request) -> Answer | None:
         from heartbeat.compose.models import call_model
 
         return call_model(home, tick, name, request)

@@ -43,7 +43,7 @@ class Options(NamedTuple):
     def folder(self) -> Path:
         return person_folder(self.root, self.person)
 
-    def for_caller(self) -> "Options":
+    def for_caller(self) -> Options:
         """One person's command that calls us back must not land in the owner's home."""
         if self.person or self.home:
             return self
@@ -84,7 +84,7 @@ class Run(NamedTuple):
     def forced(self) -> bool:
         return self.push is Push.FORCE
 
-    def begin(self, step: str) -> "Run":
+    def begin(self, step: str) -> Run:
         """With the clock and the ledger read afresh."""
         tick = self.tick.again()
         self.journal.begin(step, tick)

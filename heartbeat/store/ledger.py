@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from heartbeat.core.files import make_folder, replace_file
 from heartbeat.core.outcome import Failure
@@ -19,8 +19,6 @@ from heartbeat.store.migrations import MIGRATIONS, migrate
 
 FILE = "state.db"
 LOCK_PATIENCE = 10
-
-R = TypeVar("R", bound=NamedTuple)  # a record whose fields are a table's columns
 
 
 class Ledger:
@@ -34,7 +32,7 @@ class Ledger:
         row = self.run(query, values).fetchone()
         return row[0] if row else None
 
-    def select(self, kind: type[R], rest: str, *values: Any) -> list[R]:
+    def select[R: NamedTuple](self, kind: type[R], rest: str, *values: Any) -> list[R]:
         """`rest` is the query from its table's name on."""
         rows = self.run(f"SELECT {', '.join(kind._fields)} FROM {rest}", values)
         return [as_record(kind, row) for row in rows]
@@ -44,7 +42,7 @@ class Ledger:
         query = f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})"
         self.run(query, tuple(row.values()))
 
-    def state(self, kind: type[R]) -> R:
+    def state[R: NamedTuple](self, kind: type[R]) -> R:
         """One of the types of policy.state, from the one-row table that is named after it."""
         if kind not in self._states:
             (self._states[kind],) = self.select(kind, _table_of(kind))
@@ -57,7 +55,7 @@ class Ledger:
             self.run(f"UPDATE {_table_of(type(state))} SET {columns}", state._asdict())
             self._states[type(state)] = state
 
-    def change(self, kind: type[R], transition: Callable[[R], R]) -> None:
+    def change[R: NamedTuple](self, kind: type[R], transition: Callable[[R], R]) -> None:
         """Read, change and save a state, with no other writer in between."""
         with self.transaction():
             self.save(transition(self.state(kind)))
@@ -98,7 +96,7 @@ class Ledger:
         self.connection.close()
 
 
-def as_record(kind: type[R], row: Any) -> R:
+def as_record[R: NamedTuple](kind: type[R], row: Any) -> R:
     """With its flags and closed sets as their own types."""
     values = list(row)
     for place, convert in _conversions(kind):

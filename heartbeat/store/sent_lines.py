@@ -50,7 +50,7 @@ def parse(line: str, zone: tzinfo) -> SentLine | None:
         end = match.end()
     try:
         at = parse_time(fields[0], zone)
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         return None
     major, sub = fields[-2:] if len(fields) >= 3 else ("", "")
     has_time = ":" in fields[0] or "：" in fields[0]

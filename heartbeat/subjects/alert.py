@@ -28,10 +28,10 @@ class Alert(Promise):
             if first := next((one for one in waiting if one.urgent == is_urgent), None):
                 yield cls.about(first)
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         return super().public_fields(desk) | {"draft": self.offline(desk).text}
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         (alert,), words = self.unchanged_concerns(desk.home), desk.concerns
         text = words.in_one_sentence(alert) if alert.urgent else words.in_full(alert)
         return Draft(desk.joined(text, words.repeat_warning([alert])), card=words.card(alert))

@@ -65,7 +65,7 @@ class Promise(Subject):
             raise Hold(Cause.CONCERN_CHANGED())
         return found
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         lead, *others = self.unchanged_concerns(desk.home)
         also = {other.key: desk.concerns.facts(other).title for other in others}
         return {"key": lead.key, **desk.concerns.facts(lead)._asdict(), "also": also}

@@ -41,10 +41,10 @@ class Reminders(Promise):
         ]:
             yield cls.about(*_as_many_as_fit(punctual)).replace(rank=Rank.ASKED)
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         return super().public_fields(desk) | {"draft": self.offline(desk).text}
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         due, words = self.unchanged_concerns(desk.home), desk.concerns
         warning = words.repeat_warning(due)
         if len(due) == 1:

@@ -36,10 +36,10 @@ class Reply(Subject):
                 refused_at=min(one.refused_at for one in owed),
             )
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         return {"draft": self.offline(desk).text}
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         return Draft("\n".join(one.text for one in self._still_owed(desk.home)))
 
     @classmethod

@@ -30,17 +30,17 @@ class Response(Subject):
             if not owed.text and within(owed.at, HOUR, scene.tick.now) and _is_welcome(scene):
                 yield cls(id=owed.id)
 
-    def prompt_task(self, desk: "Desk") -> PromptTask:
+    def prompt_task(self, desk: Desk) -> PromptTask:
         """It gets one try: a late or a canned reply is worse than none."""
         replies.remove(desk.home.ledger, self.id)
         return PromptTask(desk.say("prompt.respond"), about="", may_ask=False)
 
-    def from_model(self, desk: "Desk", text: str) -> Draft:
+    def from_model(self, desk: Desk, text: str) -> Draft:
         if "?" in text or "？" in text:
             raise Hold(Cause.ASKS_BACK())
         return Draft(text, by_model=text)
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         raise Hold(Cause.MODEL_SILENT())
 
     @classmethod

@@ -31,10 +31,10 @@ class Safety(Subject):
             rank = Rank.SAFETY if within(risk.heard_at, FRESH, now) else Rank.LATE_SAFETY
             yield cls(rank=rank, refused_at=risk.refused_at)
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         return {"draft": self.offline(desk).text}
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         return Draft(desk.home.settings.safety.message or desk.say("safety"))
 
     @classmethod

@@ -58,7 +58,7 @@ class Subject(Record):
         """Whether it has been refused so often that small talk may roll before it."""
         return False
 
-    def public_fields(self, desk: "Desk") -> dict[str, object]:
+    def public_fields(self, desk: Desk) -> dict[str, object]:
         """For `topic --json`."""
         return {}
 
@@ -68,15 +68,15 @@ class Subject(Record):
 
     # compose
 
-    def prompt_task(self, desk: "Desk") -> PromptTask | None:
+    def prompt_task(self, desk: Desk) -> PromptTask | None:
         """None when code alone words it."""
         return None
 
-    def from_model(self, desk: "Desk", text: str) -> Draft:
+    def from_model(self, desk: Desk, text: str) -> Draft:
         """The draft around a model's screened text. It may raise Hold."""
         return Draft(text, by_model=text)
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         raise TypeError(f"{type(self).__name__} has no wording of its own")
 
     # send and record

@@ -36,7 +36,7 @@ class Task(Promise):
         elif concern:
             yield cls.about(concern)
 
-    def prompt_task(self, desk: "Desk") -> PromptTask:
+    def prompt_task(self, desk: Desk) -> PromptTask:
         facts = desk.concerns.facts(self._concern(desk))
         told = desk.quoted(
             kind=facts.kind,
@@ -47,20 +47,20 @@ class Task(Promise):
         )
         return PromptTask(desk.say("prompt.concern", data=told), facts.title, link=facts.url)
 
-    def from_model(self, desk: "Desk", text: str) -> Draft:
+    def from_model(self, desk: Desk, text: str) -> Draft:
         concern = self._concern(desk)
         if not desk.concerns.keeps_the_facts(concern, text):
             raise Hold(Cause.FACTS_CHANGED())
         whole = desk.joined(text, desk.concerns.detail_left_out(concern, text))
         return self._draft(desk, whole)._replace(by_model=text)
 
-    def offline(self, desk: "Desk") -> Draft:
+    def offline(self, desk: Desk) -> Draft:
         return self._draft(desk, desk.concerns.in_full(self._concern(desk)))
 
-    def _concern(self, desk: "Desk") -> Concern:
+    def _concern(self, desk: Desk) -> Concern:
         return self.unchanged_concerns(desk.home)[0]
 
-    def _draft(self, desk: "Desk", text: str) -> Draft:
+    def _draft(self, desk: Desk, text: str) -> Draft:
         concern, words = self._concern(desk), desk.concerns
         others = desk.counted("more_waiting", self.others_waiting)
         parts = (text, words.days_waited(concern), others, words.repeat_warning([concern]))

@@ -3,15 +3,12 @@
 import json
 import os
 import shutil
-import sqlite3
 import sys
 import tomllib
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from tests.support.command import PROJECT, STEPS
 from tests.support.real_programs import Installed, need, run
@@ -183,20 +180,6 @@ def test_oldest_apprise_tells_delivered_from_refused(oldest, serve, status, code
     ran = oldest("send", "Rain at five.", code=code)
     assert [request.json["message"] for request in server.requests] == ["Rain at five."]
     assert ("refused" in ran.err, len(oldest.log("sent_content"))) == (not lines, lines)
-
-
-def test_oldest_zstandard_unpacks_an_openclaw_event(oldest):
-    at = "2027-03-08T16:40:00+00:00"
-    event = {"type": "message", "timestamp": at, "message": {"role": "user", "content": "Back from the market."}}
-    database = oldest.home / "openclaw/agents/main/agent/openclaw-agent.sqlite"
-    oldest.configure('[[sources]]\ntype = "openclaw"\npath = "openclaw"\n')
-    database.parent.mkdir(parents=True)
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("CREATE TABLE session_windows AS SELECT 'one' session_id, 'agent:main:main' session_key")
-        connection.execute("CREATE TABLE transcript_events (session_id, seq, event_json, created_at, event_zstd)")
-        packed = zstandard.compress(json.dumps(event).encode())
-        connection.execute("INSERT INTO transcript_events VALUES ('one', 1, NULL, 0, ?)", [packed])
-    assert oldest.json("probe", code=0)["lastUserMessageAt"] == at
 
 
 def test_oldest_opencc_reads_traditional_chinese(oldest):

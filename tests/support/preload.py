@@ -11,7 +11,7 @@ from heartbeat.language import phrases
 
 for module in pkgutil.walk_packages(heartbeat.__path__, "heartbeat."):
     importlib.import_module(module.name)
-for library in ("dateutil.parser", "jinja2", "zstandard", "tempfile", "gzip", "httpcore"):
+for library in ("dateutil.parser", "jinja2", "compression.zstd", "tempfile", "gzip", "httpcore"):
     importlib.import_module(library)
 for rules in phrases.Phrases.__subclasses__():
     for rule in rules:

@@ -70,5 +70,5 @@ def _text(content: Any) -> str:
             piece.get("text", "") for line in body.get("content", []) for piece in objects(line)
         ]
         return re.sub(r"@_user_\d+", "", body.get("text") or " ".join(rich)).strip()
-    except (TypeError, ValueError, AttributeError):
+    except TypeError, ValueError, AttributeError:
         return ""

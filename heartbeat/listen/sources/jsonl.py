@@ -136,7 +136,7 @@ def _whole_lines(file: BinaryIO) -> Iterator[bytes | None]:
 def _is_unfinished(line: bytes) -> bool:
     try:
         parse_line(line.rstrip().rpartition(b"\r")[2])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return True
     return False
 

@@ -37,7 +37,7 @@ def _published(source: NtfySource, poll: Poll, topic: str, cursor: str) -> Itera
     try:
         events = [json.loads(line) for line in reply.body.splitlines() if line.strip()]
         said = [(int(event["time"]), event) for event in events if event["event"] == "message"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise refusal(source, reply) from None
     if not reply.ok:
         raise refusal(source, reply)

@@ -65,7 +65,7 @@ def _session_files(folder: Path, source: OpenClawSource) -> dict[Path, str]:
     try:
         with index.open("rb") as file:
             sessions = {key: entry["sessionId"] for key, entry in json.load(file).items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise Failure("source", f"{index} is not in a known layout") from None
     # Only listed sessions: nothing says whose an unlisted file is.
     wanted = {str(session): key for key, session in sessions.items() if _is_wanted(key, source)}
@@ -106,11 +106,11 @@ def _from_database(
 
 
 def _unpacked(packed: bytes) -> bytes | None:
-    import zstandard  # Only long events are packed.
+    from compression import zstd  # Only long events are packed.
 
     try:
-        event = zstandard.ZstdDecompressor().stream_reader(packed).read(MAX_LINE + 1)
-    except (zstandard.ZstdError, TypeError):
+        event = zstd.ZstdDecompressor().decompress(packed, MAX_LINE + 1)
+    except zstd.ZstdError, TypeError:
         raise Failure(
             "source", "OpenClaw's database holds an event in a packing that is not known"
         ) from None

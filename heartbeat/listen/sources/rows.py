@@ -102,7 +102,7 @@ def read_row(row: dict[str, Any], zone: tzinfo) -> Turn | None:
 def instant(stamp: Any, zone: tzinfo) -> float:
     try:
         seconds = float(stamp)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         try:
             return parse_time(str(stamp), zone)
         except ValueError as error:
@@ -126,7 +126,7 @@ def parse_line(line: bytes) -> Any:
 def _object(line: bytes) -> dict[str, Any]:
     try:
         row = parse_line(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Unreadable("not JSON") from None
     if not isinstance(row, dict):
         raise Unreadable("not an object")
