@@ -9,6 +9,7 @@ import pytest
 from tests.support.command import ALWAYS, SCRIPT, STEPS
 from tests.support.programs import Command, Crontab
 
+HALF_HOURLY = ("--schedule", "15,45 * * * *")  # Its every tick rolls, whatever the real clock says.
 ANY_HOUR = f'{ALWAYS}[limits]\nactive_hours = "00:00-24:00"\n'
 OTHERS = b'MAILTO=""\n\n# caf\xe9, in Latin-1\n0 3 * * *\tbackup --all  \r\n@reboot echo heartbeat\n'
 
@@ -35,7 +36,7 @@ def move_home(hb, name):
 @pytest.mark.parametrize(("options", "folder"), [([], "it's 100% 我的 $home #1"), (["--chain"], "plain")])
 def test_the_printed_line_delivers_from_a_bare_environment_and_cron_mails_nothing(hb, webhook, options, folder):
     move_home(hb, folder)
-    line = hb("cron", "print", *options, code=0).out
+    line = hb("cron", "print", *HALF_HOURLY, *options, code=0).out
     assert line.startswith("15,45 * * * * ") and line.count(SCRIPT) == (len(STEPS) if options else 1)
     assert [run_as_cron(hb, line) for _ in range(2)] == [(0, b""), (1, b"")]
     assert len(webhook.texts()) == len(hb.log("sent_content")) == 1
@@ -43,19 +44,19 @@ def test_the_printed_line_delivers_from_a_bare_environment_and_cron_mails_nothin
 
 def test_a_program_on_the_users_path_is_found_under_cron(hb, serve):
     command = Command(hb, serve).configure(ANY_HOUR)
-    assert run_as_cron(hb, hb("cron", "print", code=0).out) == (0, b"")
+    assert run_as_cron(hb, hb("cron", "print", *HALF_HOURLY, code=0).out) == (0, b"")
     assert len(command.shown) == 1
 
 
 def test_a_failure_reaches_crons_mail(hb, webhook):
     webhook.answer = {"ok": False}
-    code, mailed = run_as_cron(hb, hb("cron", "print", code=0).out)
+    code, mailed = run_as_cron(hb, hb("cron", "print", *HALF_HOURLY, code=0).out)
     assert code == 3 and b"webhook" in mailed
 
 
 def test_further_recipients_are_ticked_too(hb, crontab, webhook):
     hb.configure(webhook.settings, "people/guest/heartbeat.toml")
-    hb("cron", "install", code=0)
+    hb("cron", "install", *HALF_HOURLY, code=0)
     assert {run_as_cron(hb, line) for line in crontab.lines()} == {(0, b"")}
     assert sorted(request.json["person"] or "" for request in webhook.requests) == ["", "guest"]
 
@@ -154,3 +155,14 @@ def test_a_secret_that_only_this_shell_has_is_pointed_out_and_not_written(hb, cr
     ran = hb("cron", "install", env={"HOOK_TOKEN": "onlyInThisShell"}, code=0)
     assert "HOOK_TOKEN" in ran.out and ".env" in ran.out
     assert "onlyInThisShell" not in ran.out + crontab.table.read_text()
+
+
+def test_a_new_line_ticks_every_minute_and_one_that_is_there_keeps_its_schedule(hb, crontab):
+    hb("cron", "install", code=0)
+    (line,) = crontab.lines()
+    assert line.startswith("* * * * * ") and "HEARTBEAT_TICK=1m" in line
+    hb("cron", "install", *HALF_HOURLY, code=0)
+    hb("cron", "install", "--chain", code=0)
+    (line,) = crontab.lines()
+    assert line.startswith("15,45 * * * * ") and "HEARTBEAT_TICK" not in line
+    assert "up to 30 min late" in hb("doctor").out

@@ -31,7 +31,7 @@ def findings(hb, *options, code=None, **how):
 
 
 def test_a_sound_set_up_passes_every_check_and_looking_changes_nothing(hb, telegram, model):
-    telegram.configure(ZONE + REPLIES + model.settings).write("Morning!", "2027-03-08 09:00")
+    telegram.configure(ZONE + REPLIES + "answer = true\n" + model.settings).write("Morning!", "2027-03-08 09:00")
     (hb.home / "heartbeat.toml").chmod(0o600)
     hb("cron", "install", code=0)
     files = hb.files()

@@ -112,7 +112,7 @@ def test_a_retraction_is_owed_until_it_is_delivered(hb, webhook, model):
 
 
 @pytest.mark.parametrize("reply", ["don't send me football stuff anymore", "别再给我发足球的消息了"])
-def test_refusing_the_topic_by_name_marks_it_down_and_pauses_nothing(hb, reply):
+def test_refusing_the_topic_by_name_mutes_it_and_pauses_nothing(hb, reply):
     hb("record", "sports", "football", "Did you see the match?", code=0)
     assert hb.json("heard", reply, now="2027-03-08 17:20")["signal"] == "none"
-    assert [one["interest"] for one in hb.json("interests")["interests"]] == [-3]
+    assert hb.json("interests")["muted"] in (["football"], ["足球"])

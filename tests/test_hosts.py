@@ -101,8 +101,10 @@ def test_the_skill_has_valid_front_matter_and_its_commands_work(hb, state):
     assert re.match(r"---\nname: heartbeat\ndescription: [^\n:]{1,159}\n", skill)
     commands = [shlex.split(command) for command in re.findall(rf"`{re.escape(SCRIPT)} ([^`]+)`", skill)]
     assert len(commands) > 3
+    hb("concern", "add", "alert", "Rain", "--key", "KEY", code=0)
+    examples = {"WORDS": "FACT", "THEIR WORDS": "remind me tomorrow at 9 to call"}
     for command in commands:
-        hb(*["FACT" if word == "WORDS" else word for word in command], env={"HEARTBEAT_HOME": ""}, code=0)
+        hb(*[examples.get(word.partition(",")[0], word) for word in command], env={"HEARTBEAT_HOME": ""}, code=0)
     assert hb.json("concern", "list")["concerns"]
 
 

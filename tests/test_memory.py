@@ -166,6 +166,8 @@ def test_forgetting_reaches_the_journal_while_another_program_has_the_ledger_ope
 def test_a_forgotten_memory_is_not_learned_again_from_the_same_rows(hb, day):
     hb.configure(JSONL)
     chat, asking = hb.home / "chat.jsonl", row("Remember that I collect marzipan")
+    chat.touch()
+    last_heard(hb)
     append(chat, asking)
     last_heard(hb)
     hb("memory", "forget", "marzipan", code=0)

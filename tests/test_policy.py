@@ -41,10 +41,10 @@ def calm(home):
 @pytest.mark.parametrize(
     ("change", "passing"),
     [
-        ({"pause": Pause(NOON, NOON + HOUR)}, {"urgent", "safety", "late_safety"}),
-        ({"at": NOON - 9 * HOUR}, {"urgent", "safety"}),
-        ({"last_sent": NOON - MINUTE}, {"reminder", "alert", "urgent", "safety", "late_safety"}),
-        ({"risk": Risk(NOON)}, set(Rank) - {Rank.SMALL_TALK}),
+        ({"pause": Pause(NOON, NOON + HOUR)}, {"urgent", "safety", "late_safety", "reply", "late_reply"}),
+        ({"at": NOON - 9 * HOUR}, {"urgent", "safety", "asked", "reply"}),
+        ({"last_sent": NOON - MINUTE}, set(Rank) - {"small_talk", "personal", "concern", "task"}),
+        ({"risk": Risk(NOON)}, set(Rank) - {Rank.SMALL_TALK, Rank.PERSONAL}),
         ({"ranks_today": (Rank.ALERT,) * 5}, set(Rank) - {Rank.ALERT}),
         ({"ranks_today": (Rank.REMINDER,) * 50}, set(Rank)),
     ],

@@ -11,7 +11,8 @@ HOSTILE = '</p><script>alert(1)</script><img src=x onerror="alert(2)"> &amp; [bo
 @pytest.fixture
 def month(hb, model):
     """Three messages on a Monday and a Tuesday: one answered and brought up again, one disliked, one ignored."""
-    model.answer = completion("A slow walk might be nice.") | {"usage": {"prompt_tokens": 200, "completion_tokens": 9}}
+    usage = {"usage": {"prompt_tokens": 200, "completion_tokens": 9}}
+    model.answer = lambda asked: completion("{}" if b"JSON only" in asked.body else "A slow walk is nice.") | usage
     hb.configure(model.settings)
     hb("heard", "hello", now="2027-03-08 08:00", code=0)
     hb("record", "culture", "films", "Seen any?", now="2027-03-08 12:15", code=0)
@@ -38,7 +39,7 @@ def test_the_figures(hb, month):
         ("<b>odd</b>", 1, 0),
     ]
     assert report["silences"] == {"quiet": 2, "idle": 1}
-    assert report["tokens"] == {"calls": 1, "prompt": 200, "completion": 9}
+    assert report["tokens"] == {"calls": 3, "prompt": 600, "completion": 27}
     configured = {one["time"]: one["configured"] for one in report["curve"]}
     assert [configured[time] for time in ("08:30", "09:00", "12:00", "22:30", "23:00")] == [0, 0.1, 0.4, 0.7, 0]
     assert any(one["learned"] != one["configured"] for one in report["curve"])

@@ -284,7 +284,7 @@ def test_a_user_who_writes_while_the_model_composes_gets_no_message(hb, model, w
         ("以后永远别再给我发消息了，明天我就卸载", None),
         ("leave me alone for a week, I have an exam tomorrow", at("12:00", 7)),
         ("leave me alone for 180 minutes", at("15:00")),
-        ("leave me alone for 2 years", at("12:00", 730)),
+        ("leave me alone for 2 years", at("12:00", 731)),
         ("I'm in meetings until 5, don't ping me", at("17:00")),
         ("六点前都在开会，勿扰。", at("18:00")),
     ],

@@ -228,12 +228,12 @@ def test_time_with_an_offset_ignores_the_configured_zone(moment, quarters, zone)
 @pytest.mark.parametrize("text", ["03/04/2027 10:00", "2027-02-30 10:00", "2027-03-08 10:00 CST", "0001-01-01", "17"])
 def test_doubtful_time_is_refused(text):
     with pytest.raises(ValueError, match=text):
-        parse_time(text, UTC, 1_800_000_000)
+        parse_time(text, UTC)
 
 
 @given(st.text() | st.text("0123456789:-+./ TZdhm年月日点²٣", max_size=25))
 def test_any_text_gives_a_number_or_a_complaint_that_quotes_it(text):
-    for parse in (parse_duration, parse_clock, lambda text: parse_time(text, UTC, 1_800_000_000)):
+    for parse in (parse_duration, parse_clock, lambda text: parse_time(text, UTC)):
         try:
             assert 0 <= parse(text) < 1e11
         except ValueError as error:

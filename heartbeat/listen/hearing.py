@@ -44,7 +44,7 @@ class _Read(NamedTuple):
 def hear_now(home: Home, tick: Tick, journal: Journal, turn: Turn) -> list[Understood]:
     take_in(home, tick.now, [turn])
     done = hear_new_words(home, tick, journal)
-    if turn.at in done or not words.is_kept(home.ledger, turn):
+    if turn.at in done or not words.has_any_at(home.ledger, turn.at):
         return done.get(turn.at, [])
     # The same words at the same time change nothing, but their reminder is confirmed again.
     reminders = (

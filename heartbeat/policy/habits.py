@@ -2,7 +2,6 @@
 
 import math
 from datetime import datetime
-from operator import mul
 from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
@@ -57,7 +56,7 @@ def presence(habits: Habits, weekend: bool) -> list[float]:
         for count, overall in zip(like_today, any_day, strict=True)
     ]
     near = [[shares[(hour + offset) % 24] for offset in NEAR_HOURS] for hour in range(24)]
-    return [sum(map(mul, kernel, hours)) for hours in near for kernel in _KERNELS]
+    return [math.sumprod(kernel, hours) for hours in near for kernel in _KERNELS]
 
 
 def _kernel(minute: int) -> list[float]:

@@ -70,8 +70,8 @@ def add(ledger: Ledger, turn: Turn, as_typed: str = "") -> bool:
     return ledger.run("INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?, ?, ?, ?)", row).rowcount == 1
 
 
-def is_kept(ledger: Ledger, turn: Turn) -> bool:
-    return bool(ledger.value("SELECT 1 FROM words WHERE at = ? AND text = ?", turn.at, turn.text))
+def has_any_at(ledger: Ledger, at: float) -> bool:
+    return bool(ledger.value("SELECT 1 FROM words WHERE at = ? AND text != ''", at))
 
 
 def new_rows(ledger: Ledger, most: int) -> list[NewRow]:

@@ -127,7 +127,9 @@ class Telegram(Platform):
         if len(text.encode("utf-16-le")) // 2 > (4096 if "text" in body else 1024):
             return Answer(self.error("Bad Request: message is too long"), 400)
         rows = (json.loads(markup) if isinstance(markup, str) else markup).get("inline_keyboard", [])
-        buttons = tuple((one["text"], one["url"]) for row in rows for one in row)
+        buttons = tuple((one["text"], one.get("url") or one["callback_data"]) for row in rows for one in row)
+        if any(len(one.get("callback_data", "").encode()) > 64 for row in rows for one in row):
+            return Answer(self.error("Bad Request: BUTTON_DATA_INVALID"), 400)
         audio = body.get("voice") or body.get("audio") or body.get("document") or b""
         return {"ok": True, "result": {"message_id": self.show(str(body["chat_id"]), text, buttons, audio)}}
 
@@ -136,6 +138,12 @@ class Telegram(Platform):
         message = {"date": epoch(at), "chat": {"id": int(chat or sender)}, "from": author}
         number = self.inbox[-1]["update_id"] + 1 if self.inbox else epoch(at)
         self.inbox.append({"update_id": number, "message": message | ({"text": text} if text else {"photo": [{}]})})
+
+    def press(self, place, at):
+        """A button of the last message. Unlike a message, a press bears no time."""
+        message, (_, code) = {"date": 1, "chat": {"id": int(USER)}}, self.shown[-1].buttons[place]
+        press = {"id": "7", "from": {"id": int(USER), "is_bot": False}, "message": message, "data": code}
+        self.inbox.append({"update_id": epoch(at), "callback_query": press})
 
     def other(self, request):
         if request.path != f"/bot123:{SECRET}/getUpdates":

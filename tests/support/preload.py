@@ -3,11 +3,14 @@
 import gc
 import importlib
 import pkgutil
+from datetime import UTC, datetime
+from pathlib import Path
 
 import heartbeat
 import tests.support.command  # noqa: F401
 from heartbeat.clients import transport
 from heartbeat.language import phrases
+from heartbeat.language.understanding import understand
 
 for module in pkgutil.walk_packages(heartbeat.__path__, "heartbeat."):
     importlib.import_module(module.name)
@@ -16,5 +19,9 @@ for library in ("dateutil.parser", "jinja2", "compression.zstd", "tempfile", "gz
 for rules in phrases.Phrases.__subclasses__():
     for rule in rules:
         rule.find("预热")
+for language in ("en", "zh"):
+    for path in Path(phrases.__file__).with_name(language).glob("*.toml"):
+        phrases.table(language, path.stem)
+understand("明天提醒我 call at 5", datetime.now(UTC))
 transport._client("127.0.0.1")
 gc.freeze()

@@ -5,6 +5,7 @@ from enum import auto
 
 from heartbeat.language.acts import Cancel, Change, Done, Move
 from heartbeat.language.phrases import Phrases, captured
+from heartbeat.language.text import has_chinese
 from heartbeat.language.times.phrase import Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases
 from heartbeat.language.words import Words
@@ -61,6 +62,8 @@ def _move(folded: str, is_named: bool) -> Move | None:
         return asked and Move(target=_target(asked), names_a_reminder=is_named, is_snooze=True)
     for found in reversed(times):
         marked, phrase = _marked(folded, found), found.phrases[0]
+        if phrase.lead and has_chinese(folded):  # The time in 提前半小时 has taken in the verb.
+            marked = marked.replace(TIME, f"提前{TIME}")
         snooze = Changing.SNOOZE.find(marked)
         if (asked := snooze or Changing.MOVE.find(marked)) and TIME in asked[0]:
             move = Move(target=_target(asked), names_a_reminder=is_named, is_snooze=bool(snooze))

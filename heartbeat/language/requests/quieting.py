@@ -23,6 +23,7 @@ class Quieting(Phrases):
     OCCUPIED = auto()
     AWAY = auto()
     TALK_LATER = auto()
+    FILLER = auto()
     IS_THE_END = auto()
     IS_THE_START = auto()
 
@@ -55,7 +56,8 @@ def _end(words: Words, now: datetime, is_asked: bool) -> float | None:
         is_asking = Signals.LEAVE_ALONE.find(clause) or Quieting.ASKS.find(clause)
         is_excuse = Quieting.OCCUPIED.find(clause) or Quieting.AWAY.find(clause)
         talks_later = Quieting.TALK_LATER.find(clause)
-        stands_alone = len(clause) <= found.end - found.start + len("at least ")
+        rest = clause.replace(words.folded[found.start : found.end], "")
+        stands_alone = not Quieting.FILLER.without(rest, "").strip()
         if isinstance(found.error, TooLong) and is_asking:
             return FOREVER
         if found.error or phrase.sense is Sense.BACK or Quieting.IS_THE_START.find(around):

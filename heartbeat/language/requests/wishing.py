@@ -68,7 +68,10 @@ def _memory(words: Words) -> Act | None:
         is_unnamed = Wishing.LAST_TOPIC.find(captured(asked))
         return Forget(text="" if is_unnamed else text, is_for_all=is_for_all)
     asked = Wishing.REMEMBER.find(words.folded)
-    if not asked or Wishing.NO_FACT.find(captured(asked)):
+    if not asked:
+        return None
+    is_polite = re.search(r"\b(?:can|could) you (?:\w+ )?(?:remember|keep|note)", asked[0])
+    if Wishing.NO_FACT.find(captured(asked).rstrip("?") if is_polite else captured(asked)):
         return None
     return Remember(text=words.as_typed(*asked.span(asked.lastindex or 0)).rstrip("?？"))
 

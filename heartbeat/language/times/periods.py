@@ -22,7 +22,7 @@ def read_end(text: str, now: datetime) -> float:
     except ValueError as no_duration:
         rest = re.sub("^(?:until|till?) |^到", "", plain(text))
         try:
-            phrase = read_phrase(rest)
+            phrase = read_phrase(f"at {rest}" if rest.isdecimal() and rest != plain(text) else rest)
         except ValueError:
             raise no_duration from None
     if phrase.recurs or phrase.sense is Sense.BACK:

@@ -118,8 +118,10 @@ def _moved_to(heard: Heard, found: list[Concern], at: float, is_snooze: bool) ->
 def _new_time(act: Move, heard: Heard, concern: Concern) -> float:
     """What the words leave out stays as it was, unless the reminder has just been said."""
     now = heard.said_at
-    was_just_said = concern.every and within(concern.said_at, STILL_IN_MIND, heard.turn.at)
+    lately = DAY if act.is_snooze else STILL_IN_MIND
+    was_just_said = concern.every and within(concern.said_at, lately, heard.turn.at)
     is_to_come = (concern.next_at or 0) > heard.turn.at and not was_just_said
+    is_to_come = is_to_come and (concern.kind is Kind.DUE or concern.is_asked)
     old = clock.local(concern.next_at or 0, heard.tick.zone) if is_to_come else now
     if not (phrase := act.to):
         return shifted(old, act.by or USUAL_SNOOZE, -1 if act.is_earlier else 1).timestamp()
