@@ -70,3 +70,41 @@ def test_what_a_rewording_keeps():
     assert numbers_in("two tablets at 15:00") >= {"2", "15"}
     assert may_reword("The cellar is damp", "地下室很潮")
     assert not may_reword("The cellar is damp", "Rain at five.")
+
+
+@pytest.mark.parametrize(
+    ("words", "title", "when"),
+    [
+        ("set a reminder for 5pm", "", "03-09 17:00"),
+        ("set a daily reminder to take my insulin at seven am", "take my insulin", "03-09 07:00"),
+        ("i have a meeting at eleven tomorrow can you remind me", "i have a meeting at eleven tomorrow", "03-09 11:00"),
+        ("dentist on friday at 3, remind me an hour before", "dentist on friday at 3", "03-12 14:00"),
+        ("remind me at 8 to buy tickets for Friday", "buy tickets for Friday", "03-08 20:00"),
+        ("remind me at 8 that I have an exam tomorrow", "I have an exam tomorrow", "03-08 20:00"),
+        ("remind me to take my morning pills at 8", "take my morning pills", "03-09 08:00"),
+        ('remind me tomorrow to watch "Friday at 5"', 'watch "Friday at 5"', "03-09 09:00"),
+        ("remind me tomorrow at 6 to start dinner", "start dinner", "03-09 18:00"),
+        ("Remind me to call Dr. Wu. Tomorrow at 10.", "call Dr. Wu", "03-09 10:00"),
+        ("晚上八点提醒我准备明天的会议", "准备明天的会议", "03-08 20:00"),
+        ("俩小时后提醒我少喝一点咖啡", "少喝一点咖啡", "03-08 19:15"),
+        ("明早六点半叫我起床", "起床", "03-09 06:30"),
+    ],
+)
+def test_a_reminder_takes_its_own_time_and_leaves_the_rest_in_its_title(words, title, when):
+    act, *_ = understand(words, MONDAY).acts
+    assert (act.title, f"{datetime.fromtimestamp(act.at, UTC):%m-%d %H:%M}") == (title, when)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "that reminds me of school at 8 in the morning",
+        "my sister will remind me at 5",
+        "remind me what the capital of Peru is",
+        "mute the speaker",
+        "我儿子上大学以后很少给我发消息",
+        "多亏他昨天提醒我了",
+    ],
+)
+def test_a_look_alike_is_no_request(words):
+    assert [act for act in understand(words, MONDAY).acts if getattr(act, "is_plain", True)] == []

@@ -80,7 +80,8 @@ def _reminders(words: Words, said_at: datetime) -> tuple[list[Act], Words]:
     requests = find_requests(words)
     if len(requests) <= 1 and (change := find_change(words)):
         is_about_another = requests and requests[0].title and requests[0].phrases
-        if not is_about_another or change.target:
+        is_a_new_one = requests and isinstance(change, Done)
+        if not is_a_new_one and (not is_about_another or change.target):
             return [change], words.without(0, len(words.folded)) if requests else words
     acts: list[Act] = []
     for request in requests:

@@ -94,8 +94,8 @@ def test_cron_runs_the_installed_line_and_remove_leaves_the_rest_as_it_was(cron,
 
     hb("cron", "install", *options, "--dry-run", code=0)
     assert cron.crontab("-l").out == theirs
-    for _ in range(2):
-        hb("cron", "install", *options, code=0)
+    hb("cron", "install", *options, "--schedule", "15,45 * * * *", code=0)
+    hb("cron", "install", *options, code=0)
     (line,) = cron.crontab("-l").out.removeprefix(theirs).splitlines()
     assert line.startswith("15,45 * * * * ")
 

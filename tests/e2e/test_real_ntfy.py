@@ -2,10 +2,13 @@
 
 import json
 import time
+import tomllib
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
 
+from tests.support.real_cron import Cron
 from tests.support.real_programs import TOOLS, is_up, need, run, running
 from tests.support.server import free_port
 
@@ -20,8 +23,8 @@ class Phone:
     def __init__(self, url):
         self.url = url
 
-    def messages(self, **how):
-        reply = httpx.get(f"{self.url}/first/json?poll=1", trust_env=False, **how).raise_for_status()
+    def messages(self, topic="first", **how):
+        reply = httpx.get(f"{self.url}/{topic}/json?poll=1", trust_env=False, **how).raise_for_status()
         return [json.loads(line) for line in reply.iter_lines()]
 
     def press(self, message, label):
@@ -29,8 +32,8 @@ class Phone:
         request = {"content": button["body"], "headers": button.get("headers"), "trust_env": False}
         httpx.request(button["method"], button["url"], **request).raise_for_status()
 
-    def write(self, text):
-        reply = httpx.post(f"{self.url}/first-replies", content=text, trust_env=False).raise_for_status()
+    def write(self, text, topic="first-replies"):
+        reply = httpx.post(f"{self.url}/{topic}", content=text, trust_env=False).raise_for_status()
         return reply.json()["time"]
 
 
@@ -110,6 +113,41 @@ def test_text_over_the_servers_limit_arrives_whole_in_pieces(hb, phone):
     assert len(pieces) > 1
     assert "".join(pieces) == text
     assert all(piece.endswith("。") for piece in pieces)
+
+
+def test_under_real_cron_a_reminder_is_asked_for_snoozed_and_ended(hb, phone, tmp_path):
+    """The server stamps words with the real time, so cron's clock starts there and runs ahead."""
+    (hb.home / "heartbeat.toml").unlink()
+    hb("init", "--channel", "ntfy", "--set", f"channel.base_url={phone.url}", "--set", "timing.coefficient=0", code=0)
+    topic = tomllib.loads((hb.home / "heartbeat.toml").read_text())["channel"]["topic"]
+    hb("probe", code=0)
+    cron, start = Cron(tmp_path / "cron"), datetime.now(UTC).replace(second=0, microsecond=0)
+    cron.crontab(
+        "-",
+        stdin=cron.clock_lines + hb("cron", "print", code=0).out.replace("; {", "; echo >> $HEARTBEAT_HOME/ticks; {"),
+    )
+    (hb.home / "ticks").touch()
+
+    def tick(minute):
+        before = len(phone.messages(topic))
+        cron.tick(start + timedelta(minutes=minute), (hb.home / "ticks").read_text)
+        return phone.messages(topic)[before:]
+
+    with cron.started(start):
+        due = start + timedelta(minutes=3)
+        phone.write(f"remind me at {due:%I:%M %p} to take the pizza out", topic)
+        (confirmation,) = tick(1)
+        assert confirmation["message"].endswith(f"{due:%H:%M}: take the pizza out.")
+        assert tick(2) == []
+        (reminder,) = tick(3)
+        assert reminder["message"] == "It's time: take the pizza out."
+        phone.press(reminder, "snooze")
+        (snoozed,) = tick(4)
+        assert snoozed["message"].startswith("OK, moved to")
+        phone.write("cancel the pizza reminder", topic)
+        assert [one["message"] for one in tick(5)] == ["Cancelled: take the pizza out."]
+    assert not cron.mail
+    assert hb.json("concern", "list")["concerns"] == []
 
 
 class TestWithAccessControl:

@@ -10,7 +10,7 @@ from heartbeat.language.phrases import Phrases
 from heartbeat.language.signals import Signals
 from heartbeat.language.text import estimate_tokens
 from heartbeat.language.times.periods import end_at, end_of
-from heartbeat.language.times.phrase import Sense
+from heartbeat.language.times.phrase import Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases
 from heartbeat.language.times.values import TooLong
 from heartbeat.language.words import Words
@@ -67,9 +67,7 @@ def _end(words: Words, now: datetime, is_asked: bool) -> float | None:
                 named.append(end_at(phrase, now).timestamp())
             elif phrase.hour is not None and not is_asking:
                 continue  # "I have a meeting at 3" does not say when it ends.
-            elif is_asking or (
-                is_asked and (is_excuse or stands_alone or phrase.sense is Sense.LASTING)
-            ):
+            elif is_asking or (is_asked and (is_excuse or stands_alone or _is_going_on(phrase))):
                 lasting += (
                     [] if found.is_weak and phrase.hour else [end_of(phrase, now).timestamp()]
                 )
@@ -79,6 +77,11 @@ def _end(words: Words, now: datetime, is_asked: bool) -> float | None:
                 )
                 lasting += [end_of(phrase, now).timestamp()] if is_now else []
     return max((end for end in named or lasting if end > now.timestamp()), default=None)
+
+
+def _is_going_on(phrase: TimePhrase) -> bool:
+    """As "this week" or "for two hours" is, in whichever clause it stands."""
+    return phrase.sense is Sense.LASTING or (phrase.weeks == 0 and not phrase.weekdays)
 
 
 def _around(words: Words, found: Found) -> str:

@@ -121,11 +121,14 @@ def _asked(
     lead = _without_times(words, times, Stretch(clause.start, verb.start))
     if Reminding.REPORTED.find(words.folded[max(0, clause.start - 30) : clause.start]):
         return None
-    is_order = bool(Reminding.LEAD.find(lead + _marker(words.text(verb))))
+    is_order = Reminding.LEAD.find(lead + _marker(words.text(verb)))
     if not is_order and not Reminding.LOOSE_LEAD.find(lead + _marker(words.text(verb))):
         return None
     body = Stretch(verb.end, max(verb.end, min(limit, words.sentence_at(verb.end).end)))
-    start = clause.start if is_order else _start_of_lead(words, times, verb.start)
+    start = _start_of_lead(words, times, verb.start)
+    if is_order:  # It may begin in the middle of a run-on sentence: "… so can you remind me".
+        lead_length = len(lead) - is_order.start() - 1
+        start = min(start, verb.start - lead_length) if is_order.start() else clause.start
     request = _request(words, times, start, verb, body)
     is_waking = Reminding.WAKE.find(words.text(verb))
     if rule is Reminding.ASKS_IF_TIMED and not (request.phrases and (request.title or is_waking)):
@@ -234,7 +237,7 @@ def _day_of(phrase: TimePhrase) -> TimePhrase:
 def _day_by_day(phrase: TimePhrase) -> list[TimePhrase]:
     if phrase.recurs or len(phrase.weekdays or ()) < 2:
         return [phrase]
-    if len(phrase.weekdays or ()) >= 5 and phrase.weeks is None:  # Monday to Friday
+    if len(phrase.weekdays or ()) >= 3 and phrase.weeks is None:  # So many days are a routine.
         return [replace(phrase, repeats=True)]
     return [replace(phrase, weekdays=(day,)) for day in phrase.weekdays or ()]
 
@@ -284,7 +287,8 @@ def _clause_before(words: Words, place: int) -> Stretch | None:
 
 def _says_something(words: Words, clause: Stretch) -> bool:
     text = words.text(clause)
-    return not Reminding.LEAD.find(f"{text} {_marker(text)}") and bool(_title(words, clause, []))
+    is_only_a_lead = (lead := Reminding.LEAD.find(f"{text} {_marker(text)}")) and not lead.start()
+    return not is_only_a_lead and bool(words.text(_trimmed(words, clause)))
 
 
 def _time_alone_after(words: Words, times: list[Found], place: int) -> Found | None:

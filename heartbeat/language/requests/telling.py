@@ -6,7 +6,7 @@ from enum import auto
 from heartbeat.core.values import EventSort
 from heartbeat.language.acts import TellOfEvent
 from heartbeat.language.phrases import Phrases, captured
-from heartbeat.language.text import has_chinese
+from heartbeat.language.text import fold, has_chinese
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.phrase import Sense, TimePhrase, WhichHalf
 from heartbeat.language.times.scanning import Found, find_phrases, merged, read_range
@@ -23,6 +23,7 @@ class Telling(Phrases):
     TRIP = auto()
     MOVE = auto()
     START = auto()
+    STAKES = auto()
     UNSURE = auto()
     OVER = auto()
     A_STRANGERS = auto()
@@ -45,6 +46,12 @@ def find_event(words: Words, now: datetime) -> TellOfEvent | None:
         for noun in rule.matches(words.folded)[:3]:
             if event := _event(words, Stretch(*noun.span()), now):
                 return event.replace(sort=sort)
+    if Telling.STAKES.find(words.folded):
+        dated = next((one for one in find_phrases(words.folded) if _dates(one)), None)
+        event = dated and _event(words, Stretch(dated.start, dated.start), now)
+        return (
+            event if event and event.title and not Telling.STAKES.find(fold(event.title)) else None
+        )
     return None
 
 
@@ -74,6 +81,8 @@ def _event(words: Words, noun: Stretch, now: datetime) -> TellOfEvent | None:
     if any(rule.find(told) for rule in (Telling.UNSURE, Telling.OVER, Telling.A_STRANGERS)):
         return None
     times = [one for one in find_phrases(words.folded) if sentence.holds(one.start) and _dates(one)]
+    # "On holiday until Friday" is going on already.
+    times = [one for one in times if not words.folded[: one.start].endswith(("until ", "till "))]
     own = [one for one in times if clause.holds(one.start)]
     # "My interview got confirmed, it's on Friday": a clause that is little more than a time.
     own = own or [one for one in times if _fills_its_clause(words, one)][:1]

@@ -154,20 +154,21 @@ def _pieces(folded: str) -> Iterator[Piece]:
 def _piece(match: re.Match[str], given: Fields) -> Piece:
     fields = {name: FROM_TABLE.get(name, lambda same: same)(given[name]) for name in given}
     is_weak = fields.pop("is_weak", False)
+    start, end = match.start(), match.start() + len(match[0].rstrip())
     said = {name: words for name, words in match.groupdict().items() if words}
     try:
         fields |= {name: FROM_WORDS[name](said[name]) for name in said.keys() & FROM_WORDS.keys()}
         if "either" in said:
             fields |= _day_and_month(int(said["either"]), int(said["other"]), match[0])
     except ValueError as error:
-        return Piece(match.start(), match.end(), {}, is_weak, error)
+        return Piece(start, end, {}, is_weak, error)
     if "to" in said:
         fields["minute"] = -FROM_WORDS["minute"](said["to"])
     if "hour" in fields:
         fields.setdefault("minute", 0)
     if said.get("hour", "").startswith("0"):
         fields["is_24_hour"] = True
-    return Piece(match.start(), match.end(), fields, is_weak)
+    return Piece(start, end, fields, is_weak)
 
 
 def _day_and_month(one: int, other: int, words: str) -> Fields:
