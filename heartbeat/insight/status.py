@@ -13,7 +13,7 @@ from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.state import ChannelHealth, Intake, ModelBudget
 from heartbeat.policy.timing import base_probability
-from heartbeat.steps.odds import current_mode
+from heartbeat.steps.beat import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns, messages
 from heartbeat.subjects.subject import Scene

@@ -1,12 +1,14 @@
 """The draw of a topic and a style, and what is learned about them."""
 
 from collections.abc import Collection, Mapping
-from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from heartbeat.core.clock import DAY
 from heartbeat.core.values import Pair, Style
 from heartbeat.settings.schema import Major, StyleWeights
+
+if TYPE_CHECKING:
+    from random import Random
 
 MUTED_AT = -4
 PRIOR_MESSAGES = 3

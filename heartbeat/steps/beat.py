@@ -8,10 +8,11 @@ from contextlib import contextmanager, suppress
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold, UsageError
 from heartbeat.core.parsing import printable
-from heartbeat.steps.odds import current_mode
+from heartbeat.policy.state import Mood
 from heartbeat.steps.run import Run
 from heartbeat.store import beats
 from heartbeat.store.beats import Beat, Stage
+from heartbeat.store.home import Home
 from heartbeat.store.situation import pair_key
 from heartbeat.subjects.kinds import restored
 from heartbeat.subjects.subject import Subject
@@ -47,6 +48,13 @@ def is_a_later_one(run: Run, beat: Beat) -> bool:
 
 def subject_of(beat: Beat | None) -> Subject | None:
     return restored(beat.subject) if beat and beat.subject else None
+
+
+def current_mode(home: Home, now: float) -> str:
+    try:
+        return home.settings.mode_named(home.ledger.state(Mood).mode_at(now))
+    except UsageError:  # The model chose a mode that has since left the settings.
+        return home.settings.mode_named("default")
 
 
 def mode_of(run: Run, beat: Beat | None) -> str:

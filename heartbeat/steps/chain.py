@@ -6,7 +6,6 @@ from typing import Any
 from heartbeat.core.outcome import Go
 from heartbeat.steps.beat import live_beat
 from heartbeat.steps.gate import gate
-from heartbeat.steps.roll import roll
 from heartbeat.steps.run import Push, Run
 from heartbeat.store.beats import Stage
 
@@ -21,8 +20,11 @@ _NEXT_STEP = {
 
 
 def steps() -> Iterator[Step]:
-    """A silent tick ends at one of the first two, and never loads the others."""
-    yield from (gate, roll)
+    """A silent tick ends at one of the first two, and never loads those after it."""
+    yield gate
+    from heartbeat.steps.roll import roll
+
+    yield roll
     from heartbeat.steps.speaking import SPEAKING
 
     yield from SPEAKING

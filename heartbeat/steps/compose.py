@@ -7,10 +7,9 @@ from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
 from heartbeat.core.values import Draft
 from heartbeat.policy.posture import sampling
-from heartbeat.steps.beat import advance, closing_on_trouble
+from heartbeat.steps.beat import advance, closing_on_trouble, current_mode
 from heartbeat.steps.dedup import beat_and_subject
 from heartbeat.steps.gate import hold_if_off
-from heartbeat.steps.odds import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store.beats import Stage
 from heartbeat.subjects.subject import Subject

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
-from heartbeat.core.outcome import UsageError
 from heartbeat.core.remarks import Remark
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.learned import learned_factor
 from heartbeat.policy.posture import Answers
 from heartbeat.policy.score import BURST, score_terms
-from heartbeat.policy.state import Mood
 from heartbeat.policy.timing import base_probability, peak_probability, tabled_probability
 from heartbeat.settings.schema import Policy
 from heartbeat.store import messages, words
@@ -26,13 +24,6 @@ class Odds(NamedTuple):
     factors: dict[str, object]  # for the probability log and --json
     why: Remark | None = None  # the learned policy's reason
     terms: dict[str, float] | None = None  # the score policy's, which rolls no dice
-
-
-def current_mode(home: Home, now: float) -> str:
-    try:
-        return home.settings.mode_named(home.ledger.state(Mood).mode_at(now))
-    except UsageError:  # The model chose a mode that has since left the settings.
-        return home.settings.mode_named("default")
 
 
 def odds(home: Home, situation: Situation, mode_name: str) -> Odds:

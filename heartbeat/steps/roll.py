@@ -12,9 +12,9 @@ from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.state import Intake
 from heartbeat.policy.wishes import Wishes
-from heartbeat.steps.beat import live_beat, own_session, subject_of
+from heartbeat.steps.beat import current_mode, live_beat, own_session, subject_of
 from heartbeat.steps.gate import clear_gates, gather
-from heartbeat.steps.odds import Odds, current_mode, odds
+from heartbeat.steps.odds import Odds, odds
 from heartbeat.steps.run import Push, Run
 from heartbeat.store import beats, outbox
 from heartbeat.store.beats import Beat, Stage

@@ -1,7 +1,6 @@
 """The three monthly logs."""
 
 import fcntl
-import gzip
 import json
 import os
 from collections.abc import Iterator
@@ -130,11 +129,16 @@ def _write_all(handle: int, data: bytes) -> None:
 
 
 def _archived(path: Path) -> bytes:
-    archive = Path(f"{path}.gz")
-    return gzip.decompress(archive.read_bytes()) if archive.exists() else b""
+    if not (archive := Path(f"{path}.gz")).exists():
+        return b""
+    import gzip  # A tick seldom meets an archive.
+
+    return gzip.decompress(archive.read_bytes())
 
 
 def _compress(path: Path) -> None:
+    import gzip
+
     earlier, lines = _archived(path), path.read_bytes()
     # After a crash between these two steps the lines are in the archive already.
     if not earlier.endswith(lines):
