@@ -102,6 +102,7 @@ def test_a_reminder_takes_its_own_time_and_leaves_the_rest_in_its_title(words, t
         "my sister will remind me at 5",
         "remind me what the capital of Peru is",
         "mute the speaker",
+        "手环每隔一小时就提醒我站起来 挺好玩的",
         "我儿子上大学以后很少给我发消息",
         "多亏他昨天提醒我了",
     ],

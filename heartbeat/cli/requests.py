@@ -9,7 +9,8 @@ from heartbeat.cli.registry import command
 from heartbeat.core.outcome import Failure, Go, UsageError
 from heartbeat.core.values import Role, Turn
 from heartbeat.language.acts import Gap, Unclear
-from heartbeat.language.requests.reminding import acts_for, whole_request
+from heartbeat.language.requests.reminding import whole_request
+from heartbeat.language.requests.scheduling import acts_for
 from heartbeat.language.understanding import LONGEST_READ, understand
 from heartbeat.language.words import words_of
 from heartbeat.listen import direct

@@ -8,7 +8,8 @@ from heartbeat.core.clock import FOREVER
 from heartbeat.core.values import EventSort
 from heartbeat.language import acts
 from heartbeat.language.acts import Act
-from heartbeat.language.requests.reminding import LONGEST_TITLE, Request, acts_for, cue_in
+from heartbeat.language.requests.reminding import LONGEST_TITLE, cue_in
+from heartbeat.language.requests.scheduling import Request, acts_for
 from heartbeat.language.requests.telling import EVENING, placed
 from heartbeat.language.requests.wishing import hours_outside
 from heartbeat.language.signals import Signals, own_words

@@ -20,7 +20,8 @@ from heartbeat.language.acts import (
 from heartbeat.language.answers import ReplyShape, reply_shape
 from heartbeat.language.requests.changing import find_change
 from heartbeat.language.requests.quieting import find_quiet
-from heartbeat.language.requests.reminding import acts_for, find_requests
+from heartbeat.language.requests.reminding import find_requests
+from heartbeat.language.requests.scheduling import acts_for
 from heartbeat.language.requests.telling import find_event
 from heartbeat.language.requests.wishing import find_wish
 from heartbeat.language.signals import Signal, Signals, Tone, own_words, read_signal

@@ -3,7 +3,8 @@
 from heartbeat.core import clock
 from heartbeat.language.acts import Act, Cancel, Forget, Move, Unclear
 from heartbeat.language.requests.changing import Changing, time_alone
-from heartbeat.language.requests.reminding import acts_for, whole_request, with_answer
+from heartbeat.language.requests.reminding import whole_request
+from heartbeat.language.requests.scheduling import acts_for, with_answer
 from heartbeat.language.text import estimate_tokens
 from heartbeat.language.understanding import Reading, understand
 from heartbeat.language.words import words_of

@@ -1,24 +1,18 @@
 """Requests for a reminder: where one is asked for, its time, and its title."""
 
 import re
-from dataclasses import replace
-from datetime import datetime
 from enum import auto
-from typing import NamedTuple
 
-from heartbeat.language.acts import Gap, Remind, Unclear
 from heartbeat.language.phrases import Phrases
+from heartbeat.language.requests.scheduling import Request, day_of
 from heartbeat.language.text import has_chinese
-from heartbeat.language.times.instants import Outlook, instant
-from heartbeat.language.times.phrase import Part, Sense, TimePhrase, WhichHalf
-from heartbeat.language.times.recurring import TooOften, first_occurrence, recurrence_of
+from heartbeat.language.times.phrase import Part, Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases, merged
 from heartbeat.language.words import Stretch, Words
 
 LONGEST_TITLE = 300
 MOST_IN_A_MESSAGE = 20
 _EDGES = " ,:;-–—、!?.。"
-_DAY_FIELDS = ("days", "weeks", "months", "weekdays", "day", "month", "year")
 
 
 class Reminding(Phrases):
@@ -48,15 +42,6 @@ _CUES = {
 }
 
 
-class Request(NamedTuple):
-    """A reminder as it was asked for, before its time is worked out."""
-
-    where: Stretch
-    title: str
-    phrases: tuple[TimePhrase, ...]
-    cue: Part | None
-
-
 def find_requests(words: Words) -> list[Request]:
     if not Reminding.MAY_ASK.find(words.folded):
         return []
@@ -81,44 +66,15 @@ def whole_request(words: Words) -> Request:
     return _request(words, find_phrases(words.folded), 0, Stretch(0, 0), body)
 
 
-def acts_for(
-    request: Request, now: datetime, answer: TimePhrase | None = None
-) -> list[Remind] | Unclear:
-    """`answer` is what they said when they were asked for the time."""
-    phrases = request.phrases
-    if answer:
-        phrases = tuple(with_answer(one, answer) for one in phrases) or (answer,)
-    outlook, acts = Outlook(is_chat=True, cue=request.cue), []
-    try:
-        for phrase in (day for one in phrases for day in _day_by_day(one)):
-            every = str(recurrence_of(phrase)) if phrase.recurs else ""
-            at = (first_occurrence if every else instant)(phrase, now, outlook)
-            if at <= now:
-                is_today = at.date() == now.date() and not phrase.names_a_time
-                return Unclear(gap=Gap.NO_TIME if is_today else Gap.PAST, title=request.title)
-            acts.append(Remind(title=request.title, at=at.timestamp(), every=every))
-    except ValueError as error:
-        gaps = {WhichHalf: Gap.WHICH_HALF, TooOften: Gap.TOO_OFTEN}
-        return Unclear(gap=gaps.get(type(error), Gap.NO_TIME), title=request.title)
-    return acts or Unclear(gap=Gap.NO_TIME, title=request.title)
-
-
 def cue_in(folded: str) -> Part | None:
     return next((part for rule, part in _CUES.items() if rule.find(folded)), None)
-
-
-def with_answer(asked: TimePhrase, answer: TimePhrase) -> TimePhrase:
-    """Where the two disagree, the answer holds, on the day that was first named."""
-    if whole := merged(asked, answer):
-        return whole
-    return answer if answer.names_a_day else merged(_day_of(asked), answer) or answer
 
 
 def _asked(
     words: Words, times: list[Found], verb: Stretch, limit: int, rule: Reminding
 ) -> Request | None:
     clause = words.clause_at(verb.start)
-    lead = _without_times(words, times, Stretch(clause.start, verb.start))
+    lead = _without_times(words, times, Stretch(clause.start, verb.start), mark="§")
     if Reminding.REPORTED.find(words.folded[max(0, clause.start - 30) : clause.start]):
         return None
     is_order = Reminding.LEAD.find(lead + _marker(words.text(verb)))
@@ -227,19 +183,7 @@ def _in_context(phrases: tuple[TimePhrase, ...], told: list[Found]) -> tuple[Tim
         return (merged(event, phrases[0]) or phrases[0],)
     if phrases[0].names_a_day or phrases[0].span or phrases[0].recurs:
         return phrases
-    return tuple(merged(_day_of(event), one) or one for one in phrases)
-
-
-def _day_of(phrase: TimePhrase) -> TimePhrase:
-    return TimePhrase(**{name: getattr(phrase, name) for name in _DAY_FIELDS})
-
-
-def _day_by_day(phrase: TimePhrase) -> list[TimePhrase]:
-    if phrase.recurs or len(phrase.weekdays or ()) < 2:
-        return [phrase]
-    if len(phrase.weekdays or ()) >= 3 and phrase.weeks is None:  # So many days are a routine.
-        return [replace(phrase, repeats=True)]
-    return [replace(phrase, weekdays=(day,)) for day in phrase.weekdays or ()]
+    return tuple(merged(day_of(event), one) or one for one in phrases)
 
 
 def _title(words: Words, body: Stretch, times: list[Found]) -> str:
@@ -300,10 +244,10 @@ def _time_alone_after(words: Words, times: list[Found], place: int) -> Found | N
     return None
 
 
-def _without_times(words: Words, times: list[Found], stretch: Stretch) -> str:
+def _without_times(words: Words, times: list[Found], stretch: Stretch, mark: str = " ") -> str:
     text = words.text(stretch)
     for found in times:
         if stretch.start <= found.start and found.end <= stretch.end:
             start, end = found.start - stretch.start, found.end - stretch.start
-            text = text[:start] + " " * (end - start) + text[end:]
+            text = text[:start] + mark * (end - start) + text[end:]
     return re.sub(" +", " ", text)

@@ -1,5 +1,6 @@
 """Events in the user's life that a friend would ask about afterwards."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import auto
 
@@ -89,6 +90,8 @@ def _event(words: Words, noun: Stretch, now: datetime) -> TellOfEvent | None:
     if not own:
         return None
     phrase = own[0].phrases[0]
+    if phrase.sense is Sense.LASTING:  # "On Saturday for a week" begins on Saturday.
+        phrase = replace(phrase, span=None, sense=None)
     for other in own[1:]:
         phrase = merged(phrase, other.phrases[0]) or phrase
     if phrase.recurs or not (when := placed(phrase, now)):
@@ -106,7 +109,7 @@ def _event(words: Words, noun: Stretch, now: datetime) -> TellOfEvent | None:
 
 def _dates(found: Found) -> bool:
     phrase = found.phrases[0]
-    is_a_length = phrase.span and phrase.sense is not Sense.AHEAD
+    is_a_length = phrase.span and phrase.sense is not Sense.AHEAD and not phrase.names_a_day
     return not (found.is_weak or found.error or is_a_length)
 
 
