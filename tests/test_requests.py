@@ -130,9 +130,14 @@ def test_cancel_ends_a_series_and_asks_if_several_fit(chat):
 @pytest.mark.parametrize(
     ("request_", "question", "answer", "when"),
     [
-        ("remind me to call the bank", "When should I remind you?", "tomorrow at 10", at("10:00", 1)),
+        (
+            "remind me to call the bank",
+            "When should I remind you about “call the bank”?",
+            "tomorrow at 10",
+            at("10:00", 1),
+        ),
         ("remind me friday at 6 to call the bank", "In the morning or in the evening?", "evening", at("18:00", 4)),
-        ("remind me today to call the bank", "When should I remind you?", "4", at("16:00")),
+        ("remind me today to call the bank", "When should I remind you about “call the bank”?", "4", at("16:00")),
     ],
 )
 def test_the_next_words_settle_an_unclear_request(chat, request_, question, answer, when):
@@ -314,3 +319,125 @@ def test_no_words_change_the_settings(hb, webhook):
     chat.say('remind me at 5 to $(touch pwned) --person guest"\n[channel]\ntype = "command"', "12:00")
     assert "$(touch pwned)" in json.dumps(chat.tick("17:00"))
     assert settings.items() <= hb.files().items() and "pwned" not in hb.files()
+
+
+@pytest.mark.parametrize(
+    ("turns", "left"),
+    [
+        (["at 3 call mum", "at 3 call mum's doctor"], [("call mum", "15:00", 0), ("call mum's doctor", "15:00", 0)]),
+        (
+            ["tomorrow at 9 to call mum", "at 8pm tonight"],
+            [("the reminder you asked for", "20:00", 0), ("call mum", "09:00", 1)],
+        ),
+        (["at 3 to call mum and at 5 to cook"], [("call mum", "15:00", 0), ("cook", "17:00", 0)]),
+        (["at 5 to move the meeting to Friday"], [("move the meeting to Friday", "17:00", 0)]),
+        (["tomorrow to cancel the 3pm meeting"], [("cancel the 3pm meeting", "09:00", 1)]),
+        (["tomorrow to book the hotel for 3 days"], [("book the hotel for 3 days", "09:00", 1)]),
+        (
+            ["at 5 to read https://example.com/2027/03/12?b=1.5"],
+            [("read https://example.com/2027/03/12?b=1.5", "17:00", 0)],
+        ),
+        (["every day except Tuesday at 9 to run"], [("run", "09:00", 2)]),
+        ([f"at 5 to call mum. {f'{PLAIN}. ' * 60}"], [("call mum", "17:00", 0)]),
+        (["to buy tickets for Friday's concert"], []),
+        (["at 3pm PST to join"], []),
+        (["at 5, no wait 6, to call mum"], []),
+        (["every 2 hours between 9 and 5 to drink"], []),
+    ],
+)
+def test_each_reminder_keeps_its_own_time_and_title_or_is_asked_about(chat, turns, left):
+    for minute, words in enumerate(turns):
+        assert chat.say(f"remind me {words}", f"12:0{minute}")
+    assert chat.reminders() == [(title, at(time, day)) for title, time, day in left]
+
+
+@pytest.mark.parametrize(
+    ("words", "left"),
+    [
+        ("10分钟后提醒我", [("the reminder you asked for", "12:10", 0)]),
+        ("明天下午三点提醒我开会，五点提醒我接孩子", [("开会", "15:00", 1), ("接孩子", "17:00", 1)]),
+        ("明天9点提醒我把会议改到周五", [("把会议改到周五", "09:00", 1)]),
+        ("提醒我明天取3号快递柜的包裹", [("取3号快递柜的包裹", "09:00", 1)]),
+        ("除了周二每天9点提醒我跑步", [("跑步", "09:00", 2)]),
+        ("农历八月十五提醒我买月饼", []),
+        ("谢谢你提醒我明天开会", []),
+    ],
+)
+def test_likewise_in_chinese(chat, words, left):
+    chat.say(words, "12:00")
+    assert chat.reminders("12:01") == [(title, at(time, day)) for title, time, day in left]
+
+
+@pytest.mark.parametrize("length", ["for 3 days", "until Thursday"])
+def test_a_series_ends_when_it_was_asked_to(chat, length):
+    chat.say(f"remind me every day at 9 {length} to take antibiotics", "12:00")
+    assert [bool(chat.tick("09:00", day)) for day in range(1, 6)] == [True, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "next_at"),
+    [
+        ("don't remind me about the pills today", at("20:00", 1)),
+        ("cancel tonight's pills reminder", at("20:00", 1)),
+        ("skip it today", at("20:00", 1)),
+        ("今天不用提醒我了", at("20:00", 1)),
+        ("cancel all my reminders except the pills", at("20:00")),
+        ("stop all reminders until monday", at("20:00")),
+        ("好了", at("20:00")),
+    ],
+)
+def test_a_series_outlives_words_that_are_not_about_all_of_it(chat, words, next_at):
+    chat.say("remind me daily at 8pm to take the pills", "12:00")
+    chat.say(words, "12:01")
+    assert chat.reminders() == [("take the pills", next_at)]
+
+
+def test_a_change_and_a_request_in_one_message_both_count(chat):
+    chat.say("remind me on friday to pay the rent", "12:00")
+    chat.say("cancel the rent reminder and remind me at 5 to call mum", "12:01")
+    assert chat.reminders() == [("call mum", at("17:00"))]
+    assert chat.say("what reminders do I have?", "12:02") == "• today at 17:00: call mum"
+
+
+@pytest.mark.parametrize("words", ["snooze this one", "> It's time: call mum.\nsnooze"])
+def test_a_snooze_is_half_an_hour_however_it_points_at_the_message(chat, words):
+    chat.say("remind me at 3 to call mum", "12:00")
+    chat.tick("15:00")
+    chat.say(words, "15:01")
+    assert chat.reminders("15:02") == [("call mum", at("15:31"))]
+
+
+@pytest.mark.parametrize("answer", ["the 8pm one", "the second one"])
+def test_of_two_alike_one_is_chosen_by_its_time_or_place(chat, answer):
+    chat.say("remind me every day at 8am and 8pm to take pills", "12:00")
+    assert "08:00" in chat.say("cancel the pills reminder", "12:01")
+    chat.say(answer, "12:02")
+    assert chat.reminders() == [("take pills", at("08:00", 1))]
+
+
+@pytest.mark.parametrize(
+    ("words", "free", "quiet", "free_again"),
+    [
+        ("don't message me after 9 tonight", ("20:30", 0), ("21:30", 0), ("12:00", 1)),
+        ("今晚9点以后别找我", ("20:30", 0), ("21:30", 0), ("12:00", 1)),
+        ("don't message me from 3 to 5", ("14:30", 0), ("16:00", 0), ("17:30", 0)),
+        ("I'm on holiday next week, don't message me", ("12:00", 6), ("12:00", 13), ("12:00", 14)),
+        ("I'm on holiday from the 20th until the 25th", ("12:00", 11), ("12:00", 17), ("12:00", 18)),
+    ],
+)
+def test_quiet_can_be_asked_for_ahead(hb, words, free, quiet, free_again):
+    tell(hb, words, "12:00")
+    assert [verdict(hb, *time) for time in (free, quiet, free_again)] == ["go", "paused", "go"]
+
+
+def test_two_wishes_in_one_breath_both_count(hb):
+    assert acts(hb, "message me less and no more movies") == ["pace", "mute"]
+    assert acts(hb, "no more football, and leave me alone until Friday", "12:01") == ["mute", "quiet"]
+    assert "Friday" in tell(hb, "I'm in a meeting", "12:02")["reply"]
+
+
+def test_forget_asks_before_it_takes_a_reminder_along(chat):
+    chat.say("remind me at 3 to feed the ferrets", "12:00")
+    chat.say("remember that my ferrets are called Salt and Pepper", "12:01")
+    assert chat.say("forget what I said about the ferrets", "12:02").startswith("Which one")
+    assert "dropped the reminder" in chat.say("both", "12:03")

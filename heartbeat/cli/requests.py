@@ -8,8 +8,8 @@ from heartbeat.cli.given import parsed, plain_text, standard_input
 from heartbeat.cli.registry import command
 from heartbeat.core.outcome import Failure, Go, UsageError
 from heartbeat.core.values import Role, Turn
-from heartbeat.language.acts import Gap, Unclear
-from heartbeat.language.requests.reminding import whole_request
+from heartbeat.language.acts import Gap, Remind, Unclear
+from heartbeat.language.requests.reminding import all_requests
 from heartbeat.language.requests.scheduling import acts_for
 from heartbeat.language.understanding import LONGEST_READ, understand
 from heartbeat.language.words import words_of
@@ -44,9 +44,11 @@ def remind(
         raise UsageError(f"a reminder takes at most {LONGEST_READ} characters")
 
     def work(run: Run) -> Go:
-        acts = acts_for(whole_request(words_of(words)), run.tick.moment)
-        if isinstance(acts, Unclear):
-            raise UsageError(f"remind: {_COMPLAINTS[acts.gap]}")
+        acts: list[Remind] = []
+        for request in all_requests(words_of(words)):
+            if isinstance(found := acts_for(request, run.tick.moment), Unclear):
+                raise UsageError(f"remind: {_COMPLAINTS[found.gap]}")
+            acts += found
         heard = Heard(run.home, run.tick, run.journal, Turn(run.tick.now, Role.USER, words))
         with run.home.ledger.transaction():
             made = [reminders.set_reminder(act, heard) for act in acts]

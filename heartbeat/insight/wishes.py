@@ -46,6 +46,9 @@ def set_in_chat(scene: Scene) -> Shown:
     if quiet:
         ends = {None: "until the user writes", FOREVER: "for good"}.get(quiet.until)
         lines.append(f"quiet {ends or f'until {tick.short(quiet.until or 0)}'}")
+    if (planned := situation.quiet).planned_from > tick.now:
+        span = (tick.short(at) for at in (planned.planned_from, planned.planned_until))
+        lines.append(f"quiet from {' until '.join(span)}")
     if wishes.closes_hours:
         lines.append(f"hours {hours_in_words('en', limits.active_hours)}")
     if wishes.pace != 1:

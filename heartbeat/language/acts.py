@@ -16,6 +16,7 @@ class Remind(Act):
     title: str  # empty if they named only the time
     at: float
     every: str = ""
+    until: float | None = None  # the end of a series
 
 
 class Gap(StrEnum):
@@ -33,12 +34,17 @@ class Unclear(Act):
     title: str
 
 
+class LetGo(Act):
+    """They drop a request that was unclear."""
+
+
 class Change(Act):
     """A change to a reminder. With no target it is the one that was last spoken of."""
 
     target: str = ""
     names_a_reminder: bool = False  # so it is meant for us, even if it answers no message
     takes_every_match: bool = False
+    place: int | None = None  # among several that fit, as in "the second one"
 
 
 class Move(Change):
@@ -53,11 +59,13 @@ class Done(Change):
 
 
 class Cancel(Change):
-    pass
+    in_days: int | None = None  # only the occurrence of today (0) or tomorrow
+    has_exceptions: bool = False  # which cannot be followed, so that nothing is done
 
 
 class AskForQuiet(Act):
     until: float | None  # None if they name no end
+    starts_at: float | None = None  # None for at once
     is_busy: bool = False  # they are only occupied, and not tired of the messages
 
 

@@ -8,6 +8,7 @@ from heartbeat.core.values import Pair
 from heartbeat.language.phrases import table
 from heartbeat.language.similarity import content, topic_words
 from heartbeat.language.text import fold, has_chinese
+from heartbeat.language.times.phrase import Half, Part
 from heartbeat.language.times.scanning import find_phrases
 
 
@@ -30,11 +31,14 @@ def best_named(words: str, titles: Sequence[str], times: Sequence[datetime]) -> 
     if len(best) == 1 or not (found := find_phrases(fold(words))):
         return best
     phrase = found[0].phrases[0]
+    is_told_half = phrase.half or phrase.part or (phrase.hour or 0) > 12
+    is_late = not (phrase.half is Half.AM or phrase.part is Part.MORNING)
     return [
         place
         for place in best or range(len(times))
-        if (phrase.hour is not None or phrase.weekdays)
+        if (phrase.names_a_time or phrase.weekdays)
         and (phrase.hour is None or phrase.hour % 12 == times[place].hour % 12)
+        and (not is_told_half or is_late == (times[place].hour >= 12))
         and times[place].weekday() in (phrase.weekdays or range(7))
     ] or best
 

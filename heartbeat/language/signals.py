@@ -37,6 +37,8 @@ class Signals(Phrases):
     OBJECTION = auto()
     ASKS_OF_US = auto()
     QUESTION = auto()
+    LIST = auto()
+    AND_ALSO = auto()
     REQUEST = auto()
     DECLINING = auto()
     REFUSING = auto()

@@ -29,6 +29,7 @@ from heartbeat.language.text import ends_of
 from heartbeat.language.words import Words, words_of
 
 LONGEST_READ = 4000
+SHORT = 200
 _REACTIONS = {
     Signals.OBJECTION: Reaction.OBJECTED,
     Signals.DISLIKE: Reaction.DOWN,
@@ -41,6 +42,7 @@ class Reading(NamedTuple):
     acts: tuple[Act, ...] = ()
     may_ask: bool = False  # it looks like a request, whether or not the rules could settle it
     is_a_question: bool = False
+    asks_for_the_list: bool = False  # of reminders
     says_fine: bool = False
     is_curt: bool = False
     declines: bool = False  # they would rather not be asked that
@@ -60,7 +62,7 @@ def understand(text: str, said_at: datetime) -> Reading:
     own = own_words(text)
     if reminders and signal.name is Tone.LEAVE_ALONE:  # "Remind me to tell Rex to be quiet."
         signal = read_signal(rest.folded)
-    acts = [*reminders, *_other_acts(rest, signal, said_at)]
+    acts = [*reminders, *_each_wish(rest, signal, said_at)]
     if signal.name is Tone.LEAVE_ALONE and not any(isinstance(act, AskForQuiet) for act in acts):
         signal = Signal(Tone.NONE)
     reacts_badly = any(isinstance(act, React) and act.reaction is not Reaction.UP for act in acts)
@@ -69,6 +71,7 @@ def understand(text: str, said_at: datetime) -> Reading:
         tuple(acts),
         may_ask=bool(Signals.ASKS_OF_US.find(own)),
         is_a_question=bool(Signals.QUESTION.find(own)),
+        asks_for_the_list=bool(Signals.LIST.find(own)),
         says_fine=signal.name is not Tone.LOW and bool(Signals.FINE.find(own)),
         is_curt=bool(Signals.CURT.find(own)),
         declines=reacts_badly or bool(Signals.REFUSING.find(own)),
@@ -79,17 +82,32 @@ def understand(text: str, said_at: datetime) -> Reading:
 def _reminders(words: Words, said_at: datetime) -> tuple[list[Act], Words]:
     """And the words that are left. "Remind me again in an hour" is a change, and no new one."""
     requests = find_requests(words)
-    if len(requests) <= 1 and (change := find_change(words)):
-        is_about_another = requests and requests[0].title and requests[0].phrases
-        is_a_new_one = requests and isinstance(change, Done)
-        if not is_a_new_one and (not is_about_another or change.target):
-            return [change], words.without(0, len(words.folded)) if requests else words
-    acts: list[Act] = []
-    for request in requests:
+    whole, rest = [one for one in requests if one.title and one.phrases], words
+    for request in whole:
+        rest = rest.without(*request.where)
+    change = find_change(rest)
+    if requests and isinstance(change, Done):
+        change = None
+    acts: list[Act] = [change] if change else []
+    for request in whole if change else requests:
         found = acts_for(request, said_at)
         acts += [found] if isinstance(found, Unclear) else found
-        words = words.without(*request.where)
-    return acts, words
+    for request in requests:
+        rest = rest.without(*request.where)
+    return acts, rest
+
+
+def _each_wish(words: Words, signal: Signal, said_at: datetime) -> list[Act]:
+    """A topic may be dropped in the same breath as another wish: "text less, and no more films"."""
+    parts = Signals.AND_ALSO.without(words.folded, "\0").split("\0")
+    if len(parts) == 2 and len(words.folded) <= SHORT and not {"~", ";"} & set(words.folded):
+        end = len(words.folded)
+        halves = (words.as_typed(0, len(parts[0])), words.as_typed(end - len(parts[1]), end))
+        first, second = (_other_acts(words_of(one), read_signal(one), said_at) for one in halves)
+        kinds = {type(act) for act in (*first, *second)}
+        if first and second and len(kinds) > 1 and Mute in kinds:
+            return first + second
+    return _other_acts(words, signal, said_at)
 
 
 def _other_acts(words: Words, signal: Signal, said_at: datetime) -> list[Act]:

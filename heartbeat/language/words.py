@@ -13,6 +13,7 @@ PASSED_ON = re.compile(
     r"(?m)^ ?>.*|^[- \[【]*(?:fwd?(?=:)|(?:begin )?forwarded(?: message| from|(?=[:\]]))"
     r"|转发(?:的?消息|自|(?=[:\]】]))|聊天记录(?=[:\]】]))(?s:.*)"
 )
+_LINK = re.compile(r"https?://[!-~]*[\w/=]", re.ASCII)
 _SENTENCE_END = r"[!?;。\n]|(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<!\bst)\.(?= |$)"
 _CLAUSE_END = rf"{_SENTENCE_END}|,(?!\d)| - |—|(?<=[^ -~]) (?=[^ -~])|(?<!\d):(?!//)"
 _TYPED_ALIKE = str.maketrans({"著": "着", "妳": "你", "您": "你"})
@@ -82,7 +83,7 @@ def words_of(typed: str) -> Words:
     folded = "".join(characters).rstrip()
     if has_chinese(folded) and len(plainer := simplified(folded)) == len(folded):
         folded = plainer
-    for borrowed in (PASSED_ON, QUOTED):
+    for borrowed in (PASSED_ON, QUOTED, _LINK):
         folded = borrowed.sub(lambda found: "~" * len(found[0]), folded)
     return Words(typed, folded.translate(_TYPED_ALIKE), (*places[: len(folded)], len(typed)))
 

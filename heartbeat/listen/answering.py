@@ -6,8 +6,10 @@ from heartbeat.listen.acts import Heard, Understood
 from heartbeat.listen.acts.heard import UNCLEAR
 from heartbeat.policy.dialogue import REPLIES_A_DAY, Dialogue
 from heartbeat.policy.posture import ANSWER_WINDOW
-from heartbeat.store import messages, replies, words
+from heartbeat.store import concerns, messages, replies, words
 from heartbeat.store.replies import Owed
+
+MOST_LISTED = 10
 
 
 def confirm(heard: Heard, understood: list[Understood]) -> None:
@@ -21,7 +23,11 @@ def respond(heard: Heard, reading: Reading) -> None:
     ledger, at = heard.home.ledger, heard.turn.at
     if not _is_answered_here(heard):
         return
-    if _is_first_after_small_talk(heard) and not reading.may_ask:
+    if reading.asks_for_the_list:
+        coming = concerns.coming_reminders(ledger, heard.tick.now, MOST_LISTED)
+        lines = [f"• {heard.bare(one.next_at or 0)}: {one.title}" for one in coming]
+        _owe(heard, Owed(None, at, "\n".join(lines) or heard.say("no_reminders")))
+    elif _is_first_after_small_talk(heard) and not reading.may_ask:
         _owe(heard, Owed(None, at, "", is_stopgap=True))
     elif (reading.is_a_question or reading.may_ask) and ledger.state(Dialogue).may_explain(at):
         ledger.change(Dialogue, lambda dialogue: dialogue._replace(explained_at=at))

@@ -22,9 +22,10 @@ class Forgotten(NamedTuple):
 
     @property
     def things(self) -> list[str]:
-        """Each once. A reminder or an event counts only where no memory is about it."""
-        others = [*(one.title for one in self.reminders), *(one.title for one in self.events)]
-        return list(dict.fromkeys(map(_gist, self.memories))) or others
+        """Each once. A reminder counts while it is still to come."""
+        coming = (one.title for one in self.reminders if one.next_at)
+        told = (one.title for one in self.events)
+        return list(dict.fromkeys((*map(_gist, self.memories), *coming, *told)))
 
 
 def matching(home: Home, wanted: str) -> Forgotten:

@@ -74,14 +74,10 @@ def _what_the_user_wrote(turn: Turn, ours: dict[str, float], max_chars: float) -
         text = "" if is_a_part else text.replace(own, "")
     if text != turn.text and not any(char.isalpha() for char in _ECHO_LABEL.sub("", text)):
         return turn._replace(text="")
-    # Of a row that is too long to have been typed, a request at its end still was.
-    tail = text[-LONGEST_REQUEST:]
-    if (
-        len(text) > max_chars
-        and not suggests_risk(text)
-        and (asked := find_requests(words_of(tail)))
-    ):
-        text = words_of(tail).as_typed(asked[0].where.start, len(words_of(tail).folded))
+    # Of a row that is too long to have been typed, a request at its start or its end still was.
+    if len(text) > max_chars and not suggests_risk(text):
+        ends = words_of(ends_of(text, 2 * LONGEST_REQUEST))
+        text = "\n".join(ends.as_typed(*one.where) for one in find_requests(ends)) or text
     return turn._replace(text=text.strip())
 
 

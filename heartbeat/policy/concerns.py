@@ -7,7 +7,7 @@ from typing import NamedTuple
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.values import Message, Receipt
-from heartbeat.policy.recurrence import first_start, occurrence_after, repeats_by_interval
+from heartbeat.policy.recurrence import first_start, occurrence_after
 from heartbeat.policy.tries import Miss, Tries
 
 SHORT_LIFE = 2 * DAY
@@ -144,12 +144,12 @@ def _end(concern: Concern) -> float | None:
 
 def _first_time(concern: Concern, zone: tzinfo) -> float:
     if concern.every:
-        return _occurrence(concern, concern.due - 1 if concern.due else concern.added_at, zone)
+        return next_occurrence(concern, concern.due - 1 if concern.due else concern.added_at, zone)
     # Another kind's due time is a deadline to mention, not a time to wait for.
     return concern.due if concern.kind is Kind.DUE and concern.due else AT_ONCE
 
 
-def _occurrence(concern: Concern, after: float, zone: tzinfo) -> float:
+def next_occurrence(concern: Concern, after: float, zone: tzinfo) -> float:
     start = concern.due or first_start(concern.every, concern.added_at, zone)
     return occurrence_after(concern.every, start, after, zone)
 
@@ -161,9 +161,9 @@ def latest_occurrence(reminder: Concern, now: float, zone: tzinfo) -> float:
     first = (reminder.next_at if reminder.every else reminder.due) or now
     # Looking back a little, and then further, finds it without walking through a long gap.
     for span in (HOUR, DAY, 40 * DAY, now - first) if reminder.every else ():
-        at = _occurrence(reminder, max(first, now - span), zone)
+        at = next_occurrence(reminder, max(first, now - span), zone)
         if at <= now:
-            while (following := _occurrence(reminder, at, zone)) <= now:
+            while (following := next_occurrence(reminder, at, zone)) <= now:
                 at = following
             return at
     return first
@@ -190,43 +190,10 @@ def after_sending(concern: Concern, message: Message, receipt: Receipt, zone: tz
     return concern._replace(tries=tries, revision=concern.revision + 1)
 
 
-def is_punctual(concern: Concern, now: float, zone: tzinfo) -> bool:
-    """Whether this is the time that the user named. An interval names none."""
-    if not concern.is_asked or repeats_by_interval(concern.every):
-        return False
-    is_late = now - (concern.next_at or 0) > HOUR
-    return not is_late or bool(
-        concern.every and now - latest_occurrence(concern, now, zone) <= HOUR
-    )
-
-
-def moved(concern: Concern, at: float, is_snooze: bool) -> Concern:
-    """A snooze leaves a series as it is, and a task's deadline too."""
-    keeps_due = concern.kind is not Kind.DUE or (concern.every and is_snooze)
-    ends_at = concern.ends_at and max(concern.ends_at, at + DAY)
-    return concern._replace(
-        due=concern.due if keeps_due else at,
-        next_at=at,
-        ends_at=ends_at,
-        is_asked=True,
-        revision=concern.revision + 1,
-        tries=Tries(),
-    )
-
-
-def past_this_occurrence(series: Concern, now: float, zone: tzinfo) -> Concern:
-    """The one that was said lately, or else the one that is still to come today."""
-    was_said = clock.within(series.said_at, 12 * HOUR, now)
-    is_today = (series.next_at or 0) < clock.day_start(now, zone, 1)
-    after = max(now, series.next_at or 0) if is_today and not was_said else now
-    next_at = _occurrence(series, after, zone)
-    return series._replace(next_at=next_at, revision=series.revision + 1, tries=Tries())
-
-
 def set_aside(concern: Concern, now: float, zone: tzinfo) -> Concern:
     """The channel will not take it. A series goes on with its next occurrence."""
     return concern._replace(
-        next_at=_occurrence(concern, now, zone) if concern.every else None,
+        next_at=next_occurrence(concern, now, zone) if concern.every else None,
         revision=concern.revision + 1,
         tries=Tries(miss=Miss.SET_ASIDE, missed_at=now),
     )
@@ -248,7 +215,7 @@ def _was_due_before_its_end(series: Concern) -> bool:
 
 def _next_time(concern: Concern, said_at: float, zone: tzinfo) -> float | None:
     if concern.every:
-        return _occurrence(concern, said_at, zone)
+        return next_occurrence(concern, said_at, zone)
     if concern.kind in RETURNING and concern.said_times < MOST_TIMES:
         return clock.day_start(said_at, zone, 1)
     if concern.kind in TASKS and concern.due:

@@ -66,8 +66,8 @@ def asked_for_quiet(situation: Situation) -> Hold | None:
             return Hold(Cause.AWAITS_WORDS())
         if now < asked.until:
             return Hold(Cause.LEFT_ALONE(), asked.until)
-    if now < asked.busy_until:
-        return Hold(Cause.BUSY(), asked.busy_until)
+    if now < asked.busy_end(now):
+        return Hold(Cause.BUSY(), asked.busy_end(now))
     if asked.good_night_at and within(asked.good_night_at, 8 * DAY, now):
         said = clock.local(asked.good_night_at, zone)
         next_dawn = MORNING if clock.minute_of_day(said) < MORNING else MORNING + 1440

@@ -27,7 +27,7 @@ def first_start(every: str, added_at: float, zone: tzinfo) -> float:
 
     phrase = recurring.read_recurring(every)
     span, added = recurring.recurrence_of(phrase).every, local(added_at, zone)
-    if phrase.names_a_day or phrase.names_a_time:
+    if phrase.names_a_day or phrase.names_a_time or phrase.but_weekdays:
         return recurring.first_occurrence(phrase, added, instants.Outlook()).timestamp()
     if span.seconds:
         return added_at // MINUTE * MINUTE

@@ -42,9 +42,21 @@ class Quiet(NamedTuple):
     waits_for_words: bool = False
     good_night_at: float | None = None
     busy_until: float = 0  # in a meeting, or on holiday: they are not tired of the messages
+    planned_from: float = 0  # likewise, but it was asked for ahead
+    planned_until: float = 0
 
-    def busy(self, until: float) -> Quiet:
+    def busy(self, until: float, starts_at: float | None = None) -> Quiet:
+        if starts_at:
+            return self._replace(planned_from=starts_at, planned_until=until)
         return self._replace(busy_until=until)
+
+    def back(self, now: float) -> Quiet:
+        planned_until = 0 if self.planned_from <= now else self.planned_until
+        return self._replace(busy_until=0, planned_until=planned_until)
+
+    def busy_end(self, now: float) -> float:
+        is_planned = self.planned_from <= now
+        return max(self.busy_until, self.planned_until if is_planned else 0)
 
     def asked(self, at: float, until: float | None) -> Quiet:
         """With no end named: for a day, or what already stood, and until they write again."""

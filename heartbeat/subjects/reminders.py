@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from heartbeat.core.values import Draft, Rank
-from heartbeat.policy.concerns import Concern, Kind, is_punctual
+from heartbeat.policy.asked import is_punctual
+from heartbeat.policy.concerns import Concern, Kind
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
 

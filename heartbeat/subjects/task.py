@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Draft, PromptTask, Rank
-from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call, is_punctual
+from heartbeat.policy.asked import is_punctual
+from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from heartbeat.core.remarks import Code, Remark
 from heartbeat.core.values import Rank
 from heartbeat.policy import gates
-from heartbeat.policy.concerns import Concern, is_punctual, priority
+from heartbeat.policy.asked import is_punctual
+from heartbeat.policy.concerns import Concern, priority
 from heartbeat.policy.state import Intake
 from heartbeat.policy.tries import Miss
 from heartbeat.store import concerns

@@ -18,6 +18,10 @@ class Changing(Phrases):
     MAY_CHANGE = auto()
     CANCEL_ALL = auto()
     CANCEL = auto()
+    SKIP = auto()
+    TODAY = auto()
+    TOMORROW = auto()
+    EXCEPTION = auto()
     SNOOZE = auto()
     MOVE = auto()
     EARLIER = auto()
@@ -27,17 +31,18 @@ class Changing(Phrases):
     THE_WORD = auto()
     NO_TARGET = auto()
     ALL = auto()
+    FIRST = auto()
+    SECOND = auto()
+    THIRD = auto()
 
 
 def find_change(words: Words) -> Change | None:
-    folded = words.folded
+    folded = words.folded.lstrip("~>; \n")  # It may follow a quotation of our message.
     if len(folded) > LONGEST or not Changing.MAY_CHANGE.find(folded):
         return None
     is_named = bool(Changing.THE_WORD.find(folded))
-    if Changing.CANCEL_ALL.find(folded):
-        return Cancel(takes_every_match=True, names_a_reminder=True)
-    if asked := Changing.CANCEL.find(folded):
-        return Cancel(target=_target(asked), names_a_reminder=is_named)
+    if cancel := _cancel(folded):
+        return cancel.replace(names_a_reminder=is_named)
     if move := _move(folded, is_named):
         return move
     if not Changing.NOT_DONE.find(folded) and (told := Changing.DONE.find(folded)):
@@ -52,6 +57,22 @@ def time_alone(words: Words) -> TimePhrase | None:
         return None
     rest = Changing.NO_TARGET.without(_marked(words.folded, found[0]).replace(TIME, " "), "")
     return None if any(char.isalnum() for char in rest) else found[0].phrases[0]
+
+
+def _cancel(folded: str) -> Cancel | None:
+    """A series must not end because they said "not today"."""
+    days = (Changing.TODAY, Changing.TOMORROW)
+    in_days = next((ahead for ahead, rule in enumerate(days) if rule.find(folded)), None)
+    rest = " ".join(Changing.TOMORROW.without(Changing.TODAY.without(folded, ""), "").split())
+    is_for_all, skips = Changing.CANCEL_ALL.find(rest), Changing.SKIP.find(rest)
+    if not (asked := is_for_all or skips or Changing.CANCEL.find(rest)):
+        return None
+    return Cancel(
+        target=_target(asked),
+        takes_every_match=bool(is_for_all),
+        in_days=0 if skips and in_days is None else in_days,
+        has_exceptions=bool(Changing.EXCEPTION.find(folded)),
+    )
 
 
 def _move(folded: str, is_named: bool) -> Move | None:

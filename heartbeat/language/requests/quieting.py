@@ -1,7 +1,7 @@
 """Requests for quiet, and how long each is meant for."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import auto
 
 from heartbeat.core.clock import FOREVER, HOUR
@@ -9,7 +9,7 @@ from heartbeat.language.acts import AskForQuiet
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.signals import Signals
 from heartbeat.language.text import estimate_tokens
-from heartbeat.language.times.periods import end_at, end_of
+from heartbeat.language.times.periods import end_at, end_of, start_of
 from heartbeat.language.times.phrase import Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases
 from heartbeat.language.times.values import TooLong
@@ -26,6 +26,8 @@ class Quieting(Phrases):
     FILLER = auto()
     IS_THE_END = auto()
     IS_THE_START = auto()
+    IS_PAST = auto()
+    THROUGH = auto()
 
 
 def find_quiet(words: Words, now: datetime, wants_to_be_alone: bool) -> AskForQuiet | None:
@@ -34,7 +36,11 @@ def find_quiet(words: Words, now: datetime, wants_to_be_alone: bool) -> AskForQu
     asks = wants_to_be_alone or Quieting.ASKS.find(folded)
     if not (asks or is_occupied or is_away or Quieting.TALK_LATER.find(folded)):
         return None
-    until = _end(words, now, is_asked=bool(asks))
+    times = find_phrases(folded)
+    with suppress(ValueError):
+        if (asks or is_occupied or is_away) and (planned := _planned(words, times, now)):
+            return planned
+    until = _end(words, times, now, is_asked=bool(asks))
     if until is None and asks and Signals.FOR_GOOD.find(folded):
         return AskForQuiet(until=FOREVER)
     if until is None and is_occupied and (asks or estimate_tokens(folded) <= BRIEF):
@@ -45,37 +51,59 @@ def find_quiet(words: Words, now: datetime, wants_to_be_alone: bool) -> AskForQu
     return AskForQuiet(until=until, is_busy=is_busy and until != FOREVER)
 
 
-def _end(words: Words, now: datetime, is_asked: bool) -> float | None:
+def _planned(words: Words, times: list[Found], now: datetime) -> AskForQuiet | None:
+    """Quiet whose start is named too: "from 2 to 4", "after 9 tonight", "away next week"."""
+    times = [one for one in times if not one.error]
+    if not times or Quieting.TALK_LATER.find(words.folded):
+        return None
+    first, phrase = times[0], times[0].phrases[0]
+    is_away = Quieting.AWAY.find(words.text(words.clause_at(first.start)))
+    if times[1:] and Quieting.THROUGH.find(words.folded[first.end : times[1].start + 1]):
+        start = start_of(phrase, now)
+        end = end_at(times[1].phrases[0], start if phrase.names_a_day else now)
+        if not phrase.names_a_day:  # It may have begun already.
+            start = end_at(phrase, end - timedelta(hours=12 if phrase.half is None else 24))
+    elif Quieting.IS_THE_END.find(around := _around(words, first)):
+        return None
+    elif Quieting.IS_THE_START.find(around) and not phrase.span:
+        start = start_of(phrase, now)
+        end = end_of(TimePhrase(days=0), start)
+    elif is_away and phrase.names_a_day and not phrase.span:
+        start, end = start_of(phrase, now), end_of(phrase, now)
+    else:
+        return None
+    starts_at = start.timestamp() if now < start < end else None
+    return (
+        AskForQuiet(until=end.timestamp(), starts_at=starts_at, is_busy=True) if end > now else None
+    )
+
+
+def _end(words: Words, times: list[Found], now: datetime, is_asked: bool) -> float | None:
     """A time that is put as the end counts first. Another may be the reason: "3 days of this"."""
     named: list[float] = []
     lasting: list[float] = []
-    for found in find_phrases(words.folded):
+    for found in times:
         clause, phrase = words.text(words.clause_at(found.start)), found.phrases[0]
         around = _around(words, found)
         is_end = Quieting.IS_THE_END.find(around) or phrase.sense is Sense.AHEAD
         is_asking = Signals.LEAVE_ALONE.find(clause) or Quieting.ASKS.find(clause)
         is_excuse = Quieting.OCCUPIED.find(clause) or Quieting.AWAY.find(clause)
-        talks_later = Quieting.TALK_LATER.find(clause)
-        rest = clause.replace(words.folded[found.start : found.end], "")
-        stands_alone = not Quieting.FILLER.without(rest, "").strip()
         if isinstance(found.error, TooLong) and is_asking:
             return FOREVER
-        if found.error or phrase.sense is Sense.BACK or Quieting.IS_THE_START.find(around):
+        if found.error or phrase.sense is Sense.BACK or Quieting.IS_PAST.find(around):
             continue
+        rest = Quieting.FILLER.without(
+            clause.replace(words.folded[found.start : found.end], ""), ""
+        )
+        is_the_length = is_asked and (is_excuse or not rest.strip() or _is_going_on(phrase))
         with suppress(ValueError):
-            if (is_end and (is_asked or is_excuse)) or (talks_later and not found.is_weak):
+            talks_later = Quieting.TALK_LATER.find(clause) and not found.is_weak
+            if talks_later or (is_end and (is_asked or is_excuse)):
                 named.append(end_at(phrase, now).timestamp())
-            elif phrase.hour is not None and not is_asking:
+            elif phrase.hour is not None and (found.is_weak or not is_asking):
                 continue  # "I have a meeting at 3" does not say when it ends.
-            elif is_asking or (is_asked and (is_excuse or stands_alone or _is_going_on(phrase))):
-                lasting += (
-                    [] if found.is_weak and phrase.hour else [end_of(phrase, now).timestamp()]
-                )
-            elif is_excuse and (phrase.sense is Sense.LASTING or Quieting.AWAY.find(clause)):
-                is_now = phrase.span or not (
-                    phrase.days or phrase.weeks or phrase.day or phrase.weekdays
-                )
-                lasting += [end_of(phrase, now).timestamp()] if is_now else []
+            elif is_asking or is_the_length or (is_excuse and phrase.span):
+                lasting.append(end_of(phrase, now).timestamp())
     return max((end for end in named or lasting if end > now.timestamp()), default=None)
 
 
@@ -85,7 +113,8 @@ def _is_going_on(phrase: TimePhrase) -> bool:
 
 
 def _around(words: Words, found: Found) -> str:
-    """With § for the time, whose own leading and closing words stay."""
+    """With § for the time. Its own first word and last character stay, since they may mark it."""
     text = words.folded
     before, after = text[max(0, found.start - 16) : found.start], text[found.end : found.end + 6]
-    return f"{before}{'到' * text.startswith('到', found.start)}§{text[found.end - 1]}{after}"
+    opening = next((one for one in ("到", "从", "from ") if text.startswith(one, found.start)), "")
+    return f"{before}{opening}§{text[found.end - 1]}{after}"

@@ -1,18 +1,25 @@
-"""Requests for a reminder: where one is asked for, its time, and its title."""
+"""Requests for a reminder: where one is asked for, and which times belong to it."""
 
 import re
+from dataclasses import replace
 from enum import auto
 
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.requests.scheduling import Request, day_of
-from heartbeat.language.text import has_chinese
+from heartbeat.language.requests.titles import (
+    EDGES,
+    Titles,
+    title_in,
+    trimmed,
+    up_to_another_matter,
+)
+from heartbeat.language.text import fold, has_chinese
 from heartbeat.language.times.phrase import Part, Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases, merged
 from heartbeat.language.words import Stretch, Words
 
 LONGEST_TITLE = 300
 MOST_IN_A_MESSAGE = 20
-_EDGES = " ,:;-–—、!?.。"
 
 
 class Reminding(Phrases):
@@ -24,12 +31,12 @@ class Reminding(Phrases):
     LOOSE_LEAD = auto()
     REPORTED = auto()
     NO_TASK = auto()
-    BEFORE_TITLE = auto()
-    AFTER_TITLE = auto()
-    ANOTHER_MATTER = auto()
     OWNS_BEFORE = auto()
     OWNS_AFTER = auto()
     A_STATEMENT = auto()
+    ENDS_A_SERIES = auto()
+    UNREAD_TIME = auto()
+    UNREAD_SERIES = auto()
     MORNING_CUE = auto()
     NOON_CUE = auto()
     EVENING_CUE = auto()
@@ -45,25 +52,25 @@ _CUES = {
 def find_requests(words: Words) -> list[Request]:
     if not Reminding.MAY_ASK.find(words.folded):
         return []
-    rules = (Reminding.ASKS, Reminding.ASKS_IF_TIMED)
-    verbs = {one.start(): (one, rule) for rule in rules[::-1] for one in rule.matches(words.folded)}
+    rules = (Reminding.ASKS_IF_TIMED, Reminding.ASKS)
+    verbs = {one.start(): (one, rule) for rule in rules for one in rule.matches(words.folded)}
     places = sorted(verbs)[:MOST_IN_A_MESSAGE]
     times, requests = find_phrases(words.folded) if places else [], list[Request]()
     for place in reversed(places):  # Each ends where the next begins.
         verb, rule = verbs[place]
         limit = requests[0].where.start if requests else len(words.folded)
-        if request := _asked(words, times, Stretch(*verb.span()), limit, rule):
-            requests.insert(0, request)
-    return requests
+        requests[:0] = _asked(words, times, Stretch(*verb.span()), limit, rule)
+    return _on_one_day(words, requests)
 
 
-def whole_request(words: Words) -> Request:
-    """For words that are known to ask for one, with or without saying "remind me"."""
-    found = find_requests(words)
-    if found:
-        return found[0]
-    body = Stretch(0, len(words.folded))
-    return _request(words, find_phrases(words.folded), 0, Stretch(0, 0), body)
+def all_requests(words: Words) -> list[Request]:
+    """For words that are known to ask for a reminder, with or without saying "remind me"."""
+    found, times = find_requests(words), find_phrases(words.folded)
+    opening = Stretch(0, found[0].where.start if found else len(words.folded))
+    unmarked = _requests(words, times, 0, Stretch(0, 0), opening)
+    is_own = unmarked[0].phrases and unmarked[0].title and found and found[0].title
+    is_context = found and fold(unmarked[0].title) in fold(found[0].title)
+    return [*unmarked, *found] if not found or (is_own and not is_context) else found
 
 
 def cue_in(folded: str) -> Part | None:
@@ -72,28 +79,30 @@ def cue_in(folded: str) -> Part | None:
 
 def _asked(
     words: Words, times: list[Found], verb: Stretch, limit: int, rule: Reminding
-) -> Request | None:
-    clause = words.clause_at(verb.start)
-    lead = _without_times(words, times, Stretch(clause.start, verb.start), mark="§")
+) -> list[Request]:
+    clause, said = words.clause_at(verb.start), words.text(verb)
+    lead = _without_times(words, times, Stretch(clause.start, verb.start), "§") + _marker(said)
     if Reminding.REPORTED.find(words.folded[max(0, clause.start - 30) : clause.start]):
-        return None
-    is_order = Reminding.LEAD.find(lead + _marker(words.text(verb)))
-    if not is_order and not Reminding.LOOSE_LEAD.find(lead + _marker(words.text(verb))):
-        return None
+        return []
+    is_order = Reminding.LEAD.find(lead)
+    if not is_order and ("reminder" in said or not Reminding.LOOSE_LEAD.find(lead)):
+        return []
     body = Stretch(verb.end, max(verb.end, min(limit, words.sentence_at(verb.end).end)))
     start = _start_of_lead(words, times, verb.start)
     if is_order:  # It may begin in the middle of a run-on sentence: "… so can you remind me".
-        lead_length = len(lead) - is_order.start() - 1
-        start = min(start, verb.start - lead_length) if is_order.start() else clause.start
-    request = _request(words, times, start, verb, body)
-    is_waking = Reminding.WAKE.find(words.text(verb))
-    if rule is Reminding.ASKS_IF_TIMED and not (request.phrases and (request.title or is_waking)):
-        return None
-    if not request.phrases and (not is_order or Reminding.NO_TASK.find(words.text(body).strip())):
-        return None
-    if is_waking and not request.title:
-        return request._replace(title="起床" if has_chinese(words.text(verb)) else "wake up")
-    return request
+        start = min(start, clause.start + is_order.start())
+    first, *more = _requests(words, times, start, verb, body)
+    is_waking = Reminding.WAKE.find(said)
+    needs_a_title = not is_waking and "timer" not in said
+    if rule is Reminding.ASKS_IF_TIMED and (
+        not first.phrases or (needs_a_title and not first.title)
+    ):
+        return []
+    if not first.phrases and (not is_order or Reminding.NO_TASK.find(words.text(body).strip())):
+        return []
+    if is_waking and not first.title:
+        first = first._replace(title="起床" if has_chinese(said) else "wake up")
+    return [first, *more]
 
 
 def _marker(verb: str) -> str:
@@ -107,24 +116,73 @@ def _start_of_lead(words: Words, times: list[Found], verb: int) -> int:
     return min((one.start for one in before), default=verb)
 
 
+def _requests(
+    words: Words, times: list[Found], start: int, verb: Stretch, body: Stretch
+) -> list[Request]:
+    """One verb may ask for several: "at 3 to call the bank and at 5 to cook"."""
+    body = up_to_another_matter(words, body)
+    seconds = [
+        one.start
+        for one in times
+        if verb.end < one.start < body.end
+        and words.folded.endswith((" and ", " then "), verb.end, one.start)
+        and words.folded.startswith(" to ", one.end)
+    ][:MOST_IN_A_MESSAGE]
+    ends = [*seconds, body.end]
+    return [
+        _request(words, times, start, verb, Stretch(body.start, ends[0])),
+        *(
+            _request(words, times, at, Stretch(at, at), Stretch(at, end))
+            for at, end in zip(seconds, ends[1:], strict=True)
+        ),
+    ]
+
+
+def _on_one_day(words: Words, requests: list[Request]) -> list[Request]:
+    """A later one in the same sentence that names only its hour is for the same day."""
+    dated = requests[:1]
+    for request in requests[1:]:
+        before = dated[-1]
+        is_along = words.sentence_at(before.where.start).holds(request.where.start)
+        if is_along and before.phrases and not before.phrases[0].recurs:
+            request = request._replace(phrases=_on_day_of(before.phrases[0], request.phrases))
+        dated.append(request)
+    return dated
+
+
 def _request(words: Words, times: list[Found], start: int, verb: Stretch, body: Stretch) -> Request:
-    body = _up_to_another_matter(words, body)
     earlier = _clause_before(words, start)
     chosen = [one for one in times if start <= one.start < verb.end and _may_lead(one)]
     chosen += [one for one in times if earlier == (one.start, one.end) and not one.is_weak]
     inside = [one for one in times if verb.end <= one.start and one.end <= body.end]
-    chosen = _with_times_in_body(words, chosen, inside, body)
-    title, phrases = _title(words, body, chosen), _joined(chosen)
+    last_day = next((one for one in inside if _ends_a_series(words, one)), None)
+    chosen = _with_times_in_body(words, chosen, [one for one in inside if one != last_day], body)
+    phrases = _joined(chosen)
+    is_series = bool(phrases and phrases[0].recurs)
+    until = last_day.phrases[0] if last_day and is_series else None
+    if last_day and until:
+        marked = re.search(r"(?:until|till?|through) $", words.folded[: last_day.start])
+        chosen.append(last_day._replace(start=marked.start() if marked else last_day.start))
+    title = title_in(words, body, chosen)
     if not title and earlier and not any(earlier == (one.start, one.end) for one in chosen):
         # "The bins need to go out, remind me at 8."
         told = [one for one in times if earlier.holds(one.start) and not one.is_weak][:1]
-        title, phrases = _title(words, earlier, []), _in_context(phrases, told)
+        title, phrases = title_in(words, earlier, []), _in_context(phrases, told)
     if not phrases and (later := _time_alone_after(words, times, body.end)):
         phrases, body = later.phrases, Stretch(body.start, later.end)
-    context = _without_times(words, chosen, Stretch(earlier.start if earlier else start, body.end))
-    if any(one.error for one in chosen):
+    rest = _without_times(words, chosen, Stretch(start, body.end), "§")
+    is_unread = Reminding.UNREAD_TIME.find(rest) or (
+        is_series and Reminding.UNREAD_SERIES.find(rest)
+    )
+    if is_unread or any(one.error for one in chosen):  # Better to ask than to drop a part.
         phrases = ()
-    return Request(Stretch(start, body.end), title[:LONGEST_TITLE], phrases, cue_in(context))
+    cue = cue_in(f"{words.text(earlier) if earlier else ''} {rest}")
+    return Request(Stretch(start, body.end), title[:LONGEST_TITLE], phrases, cue, until)
+
+
+def _ends_a_series(words: Words, found: Found) -> bool:
+    marked = f"{words.folded[max(0, found.start - 10) : found.start + 1]}"
+    return found.phrases[0].names_a_day and bool(Reminding.ENDS_A_SERIES.find(marked))
 
 
 def _may_lead(found: Found) -> bool:
@@ -137,30 +195,46 @@ def _with_times_in_body(
     words: Words, chosen: list[Found], inside: list[Found], body: Stretch
 ) -> list[Found]:
     """A time next to the verb is the reminder's. One further on is so only if it adds to that."""
-    end = _trimmed(words, body).end
+    end = trimmed(words, body).end
     for found in inside:
         before = _without_times(words, chosen, Stretch(body.start, found.start))
-        is_next_to_verb = not Reminding.BEFORE_TITLE.without(before.strip(), "").strip(_EDGES)
+        is_next_to_verb = not Titles.BEFORE_TITLE.without(before.strip(), "").strip(EDGES)
         if is_next_to_verb and not re.search(r"\b(?:to|about|that|of|2)\b", before):
             is_bare_length = found.phrases[0].sense is Sense.BARE and not chosen
             fits = not Reminding.OWNS_AFTER.find(words.folded[found.end :])
             if fits and (_may_lead(found) or is_bare_length or found.end >= end):
                 chosen = [*chosen, found] if _joined([*chosen, found]) else chosen
-    further = [one for one in inside if one not in chosen and _may_end(words, one, end)]
+    further = [one for one in inside if one not in chosen and _may_end(one, end)]
     for found in reversed(further):
-        so_far, is_statement = _joined(chosen), Reminding.A_STATEMENT.find(words.text(body).strip())
-        is_complete = so_far and so_far[0].names_a_time and not so_far[0].recurs
-        if is_complete and (is_statement or has_chinese(words.text(body)) or found.end < end):
-            continue
-        is_owned = Reminding.OWNS_BEFORE.find(words.folded[body.start : found.start])
-        is_owned = is_owned or Reminding.OWNS_AFTER.find(words.folded[found.end :])
-        if not (so_far and is_owned) and _joined([*chosen, found]):
+        so_far = _joined(chosen)
+        if _joined([*chosen, found]) and not _is_the_tasks(words, body, found, so_far):
             chosen = [*chosen, found]
     return chosen
 
 
-def _may_end(words: Words, found: Found, end: int) -> bool:
-    """ "Water the plants daily" names a time, and "send the daily report" does not."""
+def _is_the_tasks(
+    words: Words, body: Stretch, found: Found, so_far: tuple[TimePhrase, ...]
+) -> bool:
+    """As in "buy tickets for Friday", "cancel the 3pm meeting" or "run for 30 minutes"."""
+    phrase, text = found.phrases[0], words.text(body).strip()
+    if phrase.sense is Sense.LASTING and not phrase.recurs:
+        return not (so_far and so_far[0].recurs and phrase.span and not phrase.span.seconds)
+    is_at_the_end = found.end >= trimmed(words, body).end
+    if not is_at_the_end and words.folded.startswith("the ", found.start) and phrase.hour:
+        return True
+    if not so_far:
+        return False
+    is_complete = so_far[0].names_a_time and not so_far[0].recurs
+    return bool(
+        has_chinese(text)
+        or (is_complete and (Reminding.A_STATEMENT.find(text) or not is_at_the_end))
+        or Reminding.OWNS_BEFORE.find(words.folded[body.start : found.start])
+        or Reminding.OWNS_AFTER.find(words.folded[found.end :])
+    )
+
+
+def _may_end(found: Found, end: int) -> bool:
+    """The words "water the plants daily" name a time, and "send the daily report" do not."""
     return not found.is_weak or (found.end >= end and _may_lead(found))
 
 
@@ -177,77 +251,42 @@ def _in_context(phrases: tuple[TimePhrase, ...], told: list[Found]) -> tuple[Tim
     if not told or told[0].error:
         return phrases
     event = told[0].phrases[0]
-    if not phrases:
-        return (event,)
-    if phrases[0].lead:
-        return (merged(event, phrases[0]) or phrases[0],)
-    if phrases[0].names_a_day or phrases[0].span or phrases[0].recurs:
+    if not phrases or phrases[0].lead:
+        return (replace(event, lead=phrases[0].lead if phrases else None),)
+    return _on_day_of(event, phrases)
+
+
+def _on_day_of(other: TimePhrase, phrases: tuple[TimePhrase, ...]) -> tuple[TimePhrase, ...]:
+    if phrases and (phrases[0].names_a_day or phrases[0].span or phrases[0].recurs):
         return phrases
-    return tuple(merged(day_of(event), one) or one for one in phrases)
-
-
-def _title(words: Words, body: Stretch, times: list[Found]) -> str:
-    """What is left as it was typed, without the times and the words of asking."""
-    pieces, start = [], body.start
-    for found in sorted(one for one in times if body.holds(one.start) and one.end > body.start):
-        pieces.append(Stretch(start, found.start))
-        start = found.end
-    pieces.append(Stretch(start, max(start, body.end)))
-    typed: list[str] = []
-    for piece in pieces:
-        trimmed = _trimmed(words, piece, at_start=not typed)
-        typed += filter(None, [words.as_typed(*trimmed)])
-    title = ("" if has_chinese("".join(typed)) else " ").join(typed)
-    return " ".join(title.split())
-
-
-def _trimmed(words: Words, piece: Stretch, at_start: bool = True) -> Stretch:
-    start, end = piece
-    while start < end:
-        text = words.folded[start:end]
-        if text[0] in _EDGES:
-            start += 1
-        elif text[-1] in _EDGES:
-            end -= 1
-        elif at_start and (opening := Reminding.BEFORE_TITLE.find(text)):
-            start += opening.end()
-        elif closing := Reminding.AFTER_TITLE.find(text):
-            end = start + closing.start()
-        else:
-            break
-    return Stretch(start, end)
-
-
-def _up_to_another_matter(words: Words, body: Stretch) -> Stretch:
-    other = Reminding.ANOTHER_MATTER.find(words.text(body))
-    return Stretch(body.start, body.start + other.start()) if other else body
+    return tuple(merged(day_of(other), one) or one for one in phrases)
 
 
 def _clause_before(words: Words, place: int) -> Stretch | None:
-    before = (Stretch(one.start, min(one.end, place)) for one in words.clauses())
-    said = (one for one in before if one.start < place)
-    return next((one for one in reversed(list(said)) if _says_something(words, one)), None)
+    before = (Stretch(one.start, min(one.end, place)) for one in reversed(words.clauses()))
+    return next((one for one in before if one.start < place and _says_something(words, one)), None)
 
 
 def _says_something(words: Words, clause: Stretch) -> bool:
     text = words.text(clause)
     is_only_a_lead = (lead := Reminding.LEAD.find(f"{text} {_marker(text)}")) and not lead.start()
-    return not is_only_a_lead and bool(words.text(_trimmed(words, clause)))
+    return not is_only_a_lead and bool(words.text(trimmed(words, clause)))
 
 
 def _time_alone_after(words: Words, times: list[Found], place: int) -> Found | None:
     """As in "Remind me to call the bank. Tomorrow at 9."."""
     for found in times:
         if found.start >= place and not found.is_weak and not found.error:
-            rest = _title(words, words.sentence_at(found.start), [found])
-            return None if rest or words.folded[place : found.start].strip(_EDGES + "\n") else found
+            rest = title_in(words, words.sentence_at(found.start), [found])
+            return None if rest or words.folded[place : found.start].strip(EDGES + "\n") else found
     return None
 
 
 def _without_times(words: Words, times: list[Found], stretch: Stretch, mark: str = " ") -> str:
+    """Of the same length, with the mark over each."""
     text = words.text(stretch)
     for found in times:
         if stretch.start <= found.start and found.end <= stretch.end:
             start, end = found.start - stretch.start, found.end - stretch.start
             text = text[:start] + mark * (end - start) + text[end:]
-    return re.sub(" +", " ", text)
+    return text

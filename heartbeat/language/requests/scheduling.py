@@ -4,9 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from heartbeat.core.clock import MINUTE
 from heartbeat.language.acts import Gap, Remind, Unclear
-from heartbeat.language.times.instants import Outlook, instant
-from heartbeat.language.times.phrase import Part, TimePhrase, WhichHalf
+from heartbeat.language.times.instants import Outlook, instant, shifted
+from heartbeat.language.times.periods import end_of
+from heartbeat.language.times.phrase import Part, Sense, TimePhrase, WhichHalf
 from heartbeat.language.times.recurring import TooOften, first_occurrence, recurrence_of
 from heartbeat.language.times.scanning import merged
 from heartbeat.language.words import Stretch
@@ -21,24 +23,26 @@ class Request(NamedTuple):
     title: str
     phrases: tuple[TimePhrase, ...]
     cue: Part | None
+    until: TimePhrase | None = None  # the last day of a series
 
 
 def acts_for(
     request: Request, now: datetime, answer: TimePhrase | None = None
 ) -> list[Remind] | Unclear:
     """`answer` is what they said when they were asked for the time."""
-    phrases = request.phrases
+    phrases, acts = request.phrases, []
     if answer:
         phrases = tuple(with_answer(one, answer) for one in phrases) or (answer,)
-    outlook, acts = Outlook(is_chat=True, cue=request.cue), []
+    outlook = Outlook(is_chat=True, cue=request.cue)
     try:
         for phrase in (day for one in phrases for day in _day_by_day(one)):
-            every = str(recurrence_of(phrase)) if phrase.recurs else ""
-            at = (first_occurrence if every else instant)(phrase, now, outlook)
-            if at <= now:
+            if phrase.recurs:
+                acts.append(_series(request, phrase, now, outlook))
+            elif (at := instant(phrase, now, outlook)) > now:
+                acts.append(Remind(title=request.title, at=at.timestamp()))
+            else:
                 is_today = at.date() == now.date() and not phrase.names_a_time
                 return Unclear(gap=Gap.NO_TIME if is_today else Gap.PAST, title=request.title)
-            acts.append(Remind(title=request.title, at=at.timestamp(), every=every))
     except ValueError as error:
         gaps = {WhichHalf: Gap.WHICH_HALF, TooOften: Gap.TOO_OFTEN}
         return Unclear(gap=gaps.get(type(error), Gap.NO_TIME), title=request.title)
@@ -54,6 +58,21 @@ def with_answer(asked: TimePhrase, answer: TimePhrase) -> TimePhrase:
 
 def day_of(phrase: TimePhrase) -> TimePhrase:
     return TimePhrase(**{name: getattr(phrase, name) for name in _DAY_FIELDS})
+
+
+def _series(request: Request, phrase: TimePhrase, now: datetime, outlook: Outlook) -> Remind:
+    length = phrase.span if phrase.sense is not Sense.AHEAD else None
+    if length:
+        phrase = replace(phrase, span=None, sense=None)
+    first, until = first_occurrence(phrase, now, outlook), None
+    if length:  # "For five days" is five times.
+        until = shifted(first, length).timestamp() - MINUTE
+    elif request.until:
+        until = end_of(request.until, now).timestamp()
+    if first <= now or (until and until <= first.timestamp()):
+        raise ValueError("it would never come")
+    every = str(recurrence_of(phrase))
+    return Remind(title=request.title, at=first.timestamp(), every=every, until=until)
 
 
 def _day_by_day(phrase: TimePhrase) -> list[TimePhrase]:

@@ -62,6 +62,8 @@ def instant(phrase: TimePhrase, now: datetime, outlook: Outlook) -> datetime:
         return shifted(now, phrase.span, -1 if phrase.sense is Sense.BACK else 1)
     if not (phrase.names_a_time or phrase.names_a_day):
         raise ValueError("names no day and no time")
+    if phrase.but_weekdays or phrase.sense is Sense.LASTING:
+        raise ValueError("names a stretch of time, and no one moment")
     if phrase.offset is not None:
         there = now.astimezone(timezone(timedelta(seconds=phrase.offset)))
         return instant(replace(phrase, offset=None), there, outlook).astimezone(now.tzinfo)

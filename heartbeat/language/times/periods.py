@@ -50,7 +50,8 @@ def end_at(phrase: TimePhrase, now: datetime) -> datetime:
 def end_of(phrase: TimePhrase, now: datetime) -> datetime:
     """For "all this week" or "for two hours", where the phrase names the stretch."""
     if phrase.span or phrase.hour is not None:
-        return instant(phrase, now, _IN_CHAT) if phrase.span else end_at(phrase, now)
+        ahead = replace(phrase, sense=Sense.AHEAD)
+        return instant(ahead, now, _IN_CHAT) if phrase.span else end_at(phrase, now)
     days = days_of(phrase, now, now.date(), is_chat=True)
     day = next((one for one in days if one >= now.date()), days[-1])
     midnight = datetime.combine(day, time(), now.tzinfo)
@@ -64,6 +65,15 @@ def end_of(phrase: TimePhrase, now: datetime) -> datetime:
             return end
     more_days = len(phrase.weekdays or (0,)) - 1
     return midnight + timedelta(days=1 + more_days, hours=DAY_BEGINS)
+
+
+def start_of(phrase: TimePhrase, now: datetime) -> datetime:
+    """For "from the 20th" or "after nine". It is in the past if the stretch has begun."""
+    if phrase.names_a_time:
+        return end_at(phrase, now)
+    if phrase.weeks is not None and not (phrase.weekdays or phrase.is_weekend):
+        phrase = replace(phrase, weekdays=(0,))
+    return datetime.combine(days_of(phrase, now, now.date(), is_chat=True)[0], time(), now.tzinfo)
 
 
 def _next_such_hour(phrase: TimePhrase, now: datetime) -> datetime:

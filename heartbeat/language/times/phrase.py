@@ -80,6 +80,7 @@ class TimePhrase:
     lead: Span | None = None  # so long before the rest
     every: Span | None = None
     repeats: bool | None = None
+    but_weekdays: tuple[int, ...] | None = None
 
     @property
     def names_a_day(self) -> bool:

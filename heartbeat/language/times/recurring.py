@@ -75,6 +75,10 @@ def read_recurring(text: str) -> TimePhrase:
 
 def recurrence_of(phrase: TimePhrase) -> Recurrence:
     weekdays = phrase.weekdays or ((5, 6) if phrase.is_weekend else ())
+    if phrase.but_weekdays:
+        weekdays = tuple(day for day in weekdays or range(7) if day not in phrase.but_weekdays)
+        if not weekdays or (phrase.every and phrase.every.months):
+            raise ValueError("those weekdays cannot be left out")
     if phrase.month:
         natural = YEARLY
     elif phrase.day or phrase.nth:
@@ -98,7 +102,10 @@ def recurrence_of(phrase: TimePhrase) -> Recurrence:
 
 
 def first_occurrence(phrase: TimePhrase, now: datetime, outlook: Outlook) -> datetime:
-    every = recurrence_of(phrase).every
+    recurrence = recurrence_of(phrase)
+    every = recurrence.every
+    if phrase.but_weekdays:
+        phrase = replace(phrase, weekdays=recurrence.weekdays, but_weekdays=None, is_weekend=None)
     if phrase.names_a_day or phrase.names_a_time or phrase.span:
         return instant(phrase, now, outlook)
     if every == DAILY:

@@ -109,7 +109,7 @@ FROM_WORDS: dict[str, Callable[[str], Any]] = {
     "month": _month,
     "minute": _minute,
     "half": Half,
-    "weekdays": weekdays,
+    **dict.fromkeys(("weekdays", "but_weekdays"), weekdays),
     "offset": _offset,
     **dict.fromkeys(("span", "lead", "every"), span),
 }
@@ -119,7 +119,7 @@ FROM_TABLE: dict[str, Callable[[Any], Any]] = {
     "half": lambda name: Half[name.upper()],
     "part": lambda name: Part[name.upper()],
     "sense": Sense,
-    "weekdays": tuple,
+    **dict.fromkeys(("weekdays", "but_weekdays"), tuple),
     **dict.fromkeys(("span", "lead", "every"), lambda lengths: Span(**lengths)),
 }
 """Likewise for a value that the table gives, where it is not plain already."""

@@ -54,6 +54,10 @@ class Heard(NamedTuple):
             self.home.settings.language, clock.local(at, self.tick.zone), self.tick.moment
         )
 
+    def bare(self, at: float) -> str:
+        """For after "until" or "to"."""
+        return self.when(at).removeprefix("on ")
+
     def listed(self, names: list[str]) -> str:
         return wording(self.home.settings.language, "list_separator").join(names)
 
@@ -63,7 +67,8 @@ class Heard(NamedTuple):
         ledger.change(Dialogue, lambda dialogue: dialogue.asking_about(turn.text, turn.at))
         tidy_by(ledger, turn.at + AWAITS_ANSWER)
         self.journal.event("heard", UNCLEAR, missing=gap)
-        return Understood(UNCLEAR, {"missing": gap}, self.say(gap, **values))
+        key = f"{gap}_for" if values.get("title") and gap is Gap.NO_TIME else gap
+        return Understood(UNCLEAR, {"missing": gap}, self.say(key, **values))
 
     def message_answered(self, is_bare: bool = True) -> Message | None:
         """Our last message, if these words can be taken as the answer to it.

@@ -27,9 +27,12 @@ def _forget(act: Forget, heard: Heard) -> Understood:
         if home.settings.channel.is_group:
             return heard.ask_back(Gap.WHICH_ONE, titles=len(things))
         return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(things[:MOST_LISTED]))
+    had_reminder = any(one.next_at for one in found.reminders)
     forgetting.erase(home, wanted, found)
     heard.journal.event("heard", "forget")
-    return Understood("forget", {"text": act.text}, heard.say("forget"))
+    return Understood(
+        "forget", {"text": act.text}, heard.say("forget_reminder" if had_reminder else "forget")
+    )
 
 
 def _said_before(heard: Heard) -> str:

@@ -8,18 +8,21 @@ from heartbeat.core import clock
 from heartbeat.core.clock import DAY, MINUTE, within
 from heartbeat.core.outcome import Failure
 from heartbeat.core.values import Origin
-from heartbeat.language.acts import Cancel, Change, Done, Gap, Move, Remind, Unclear
+from heartbeat.language.acts import Cancel, Change, Done, Gap, LetGo, Move, Remind, Unclear
 from heartbeat.language.credentials import mask_keys
 from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.naming import best_named
+from heartbeat.language.phrases import joined
 from heartbeat.language.similarity import content
 from heartbeat.language.text import fold, without_controls
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.phrase import Half, Span, TimePhrase, WhichHalf
 from heartbeat.listen import concerns
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
-from heartbeat.policy.concerns import Concern, Kind, State, moved, past_this_occurrence
+from heartbeat.policy.asked import moved, past_this_occurrence, resumed_after
+from heartbeat.policy.concerns import Concern, Kind, State
 from heartbeat.policy.dialogue import STILL_IN_MIND, Dialogue
+from heartbeat.policy.state import Pause
 from heartbeat.store import concerns as stored
 
 USUAL_SNOOZE = Span(seconds=30 * MINUTE)
@@ -29,8 +32,8 @@ MOST_LISTED = 5
 @carry_out.register
 def _remind(act: Remind, heard: Heard) -> Understood | None:
     turn = heard.turn
-    if not act.title and (spoken_of := _last_spoken_of(heard)) and not act.every:
-        return _moved_to(heard, spoken_of, act.at, is_snooze=True)  # "Remind me in ten minutes."
+    if not act.title and (said := _just_said(heard)) and not act.every:
+        return _moved_to(heard, said, act.at, is_snooze=True)  # "Remind me in ten minutes."
     is_over = Origin.BACKLOG in turn.origin and act.at <= heard.tick.now and not act.every
     if Origin.HOST in turn.origin or is_over:  # A host has promised it already.
         return None
@@ -42,7 +45,7 @@ def set_reminder(act: Remind, heard: Heard) -> Understood:
     title = mask_keys(home.masked(without_controls(act.title))) or heard.say("untitled")
     at = _on_the_minute(act.at, turn.at)
     key = f"due-{zlib.crc32(f'{fold(title)} {at} {act.every}'.encode()):08x}"
-    new = Concern(key, Kind.DUE, title, due=at, every=act.every, is_asked=True)
+    new = Concern(key, Kind.DUE, title, due=at, every=act.every, expires=act.until, is_asked=True)
     try:
         reminder = _twin(heard, new) or concerns.add(home, new, heard.tick.now)
     except Failure as failure:
@@ -57,31 +60,48 @@ def set_reminder(act: Remind, heard: Heard) -> Understood:
     reply = heard.say(
         "series" if every else "remind", when=heard.when(at), every=every, title=title
     )
+    notes = [heard.say("last_day", when=heard.bare(act.until))] if act.until else []
+    notes += [heard.say("held_by_pause")] if home.ledger.state(Pause).stands(at) else []
+    reply = joined(home.settings.language, reply, *notes)
     fields = {"key": reminder.key, "title": title, "at": heard.tick.iso(at), "every": act.every}
     return Understood("remind", fields, reply)
 
 
 @carry_out.register
 def _unclear(act: Unclear, heard: Heard) -> Understood | None:
-    return None if Origin.HOST in heard.turn.origin else heard.ask_back(act.gap)
+    return None if Origin.HOST in heard.turn.origin else heard.ask_back(act.gap, title=act.title)
+
+
+@carry_out.register
+def _let_go(act: LetGo, heard: Heard) -> Understood:
+    return Understood("cancel", {"key": None}, heard.say("let_go"))
 
 
 @carry_out.register
 def _change(act: Change, heard: Heard) -> Understood | None:
     found = _meant(act, heard)
+    if act.place is not None:
+        found = found[act.place : act.place + 1]
+    if found and isinstance(act, Cancel) and act.has_exceptions:
+        return Understood(UNCLEAR, reply=heard.say("no_exceptions"))
     if not found:
         is_ours_to_answer = act.names_a_reminder and Origin.HOST not in heard.turn.origin
         return Understood(UNCLEAR, reply=heard.say("no_such")) if is_ours_to_answer else None
     goes_together = len({one.said_in or one.key for one in found}) == 1 and not act.target
     if len(found) > 1 and not goes_together and not act.takes_every_match:
-        titles = heard.listed([one.title for one in found[:MOST_LISTED]])
-        return heard.ask_back(Gap.WHICH_ONE, titles=titles)
+        titles = [
+            f"{one.title} ({heard.bare(one.next_at)})" if one.next_at else one.title
+            for one in found[:MOST_LISTED]
+        ]
+        return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(titles))
     return apply_change(act, heard, found)
 
 
 def apply_change(act: Change, heard: Heard, found: list[Concern]) -> Understood:
     if isinstance(act, Move):
         return _move(act, heard, found)
+    if isinstance(act, Cancel) and act.in_days is not None:
+        return _skip(heard, found, act.in_days)
     home, now, zone = heard.home, heard.tick.now, heard.tick.zone
     for concern in found:
         if isinstance(act, Cancel) or not concern.every:
@@ -93,6 +113,23 @@ def apply_change(act: Change, heard: Heard, found: list[Concern]) -> Understood:
     return Understood(name, {"key": found[0].key}, reply)
 
 
+def _skip(heard: Heard, found: list[Concern], in_days: int) -> Understood:
+    """Only what comes next can be left out, since a series is stored as its next time."""
+    home, zone = heard.home, heard.tick.zone
+    start, end = (clock.day_start(heard.turn.at, zone, in_days + more) for more in (0, 1))
+    if not (due := [one for one in found if start <= (one.next_at or 0) < end]):
+        return Understood(UNCLEAR, reply=heard.say("not_next"))
+    for concern in due:
+        if concern.every:
+            stored.save(home.ledger, resumed_after(concern, end - 1, zone))
+        else:
+            why = "the user said so"
+            concerns.close(home, heard.journal, concern, State.DONE, heard.tick.now, why)
+    key = "skip" if any(one.every for one in due) else "cancel"
+    reply = heard.say(key, title=heard.listed([one.title for one in due[:MOST_LISTED]]))
+    return Understood("cancel", {"key": due[0].key}, reply)
+
+
 def _move(act: Move, heard: Heard, found: list[Concern]) -> Understood:
     try:
         at = _new_time(act, heard, found[0])
@@ -101,7 +138,9 @@ def _move(act: Move, heard: Heard, found: list[Concern]) -> Understood:
     if at <= heard.turn.at:
         return heard.ask_back(Gap.PAST)
     # Putting a series back by an hour is about this occurrence, and naming an hour about them all.
-    return _moved_to(heard, found, at, act.is_snooze or not (act.to and act.to.names_a_time))
+    to = TimePhrase() if act.is_snooze or not act.to else act.to
+    is_for_all = to.names_a_time and not to.names_a_day
+    return _moved_to(heard, found, at, is_snooze=not is_for_all)
 
 
 def _moved_to(heard: Heard, found: list[Concern], at: float, is_snooze: bool) -> Understood:
@@ -111,7 +150,8 @@ def _moved_to(heard: Heard, found: list[Concern], at: float, is_snooze: bool) ->
         heard.journal.event("concern", "moved", "", at, key=concern.key)
     _speak_of(heard, found[0])
     titles = heard.listed([one.title for one in found[:MOST_LISTED]])
-    reply = heard.say("move", when=heard.when(at), title=titles)
+    key = ("move_once" if is_snooze else "move_series") if found[0].every else "move"
+    reply = heard.say(key, when=heard.bare(at), title=titles)
     return Understood("move", {"key": found[0].key, "at": heard.tick.iso(at)}, reply)
 
 
@@ -153,6 +193,8 @@ def _meant(act: Change, heard: Heard) -> list[Concern]:
     ]
     if act.takes_every_match and not act.target:
         return live
+    if isinstance(act, Done) and not act.names_a_reminder:
+        spoken_of = _just_said(heard)  # After a confirmation, 好了 is only "OK".
     if not act.target:
         return spoken_of or (live if act.names_a_reminder else [])
     # "I paid the rent" tells us something only in answer to the reminder.
@@ -161,6 +203,11 @@ def _meant(act: Change, heard: Heard) -> list[Concern]:
     times = [clock.local(one.next_at or one.due or now, heard.tick.zone) for one in among]
     places = best_named(act.target, [one.title for one in among], times)
     return [among[place] for place in places]
+
+
+def _just_said(heard: Heard) -> list[Concern]:
+    message = heard.message_answered()
+    return stored.said_in(heard.home.ledger, message.id) if message else []
 
 
 def _last_spoken_of(heard: Heard) -> list[Concern]:
@@ -172,7 +219,7 @@ def _last_spoken_of(heard: Heard) -> list[Concern]:
         concern = stored.find(ledger, dialogue.last_key)
         is_ours = Origin.HOST not in heard.turn.origin  # The host's talk has gone on since.
         return [concern] if concern and concern.state is State.OPEN and is_ours else []
-    return stored.said_in(ledger, message.id) if message else []
+    return _just_said(heard)
 
 
 def _speak_of(heard: Heard, reminder: Concern) -> None:
@@ -183,8 +230,11 @@ def _speak_of(heard: Heard, reminder: Concern) -> None:
 def _twin(heard: Heard, new: Concern) -> Concern | None:
     """Asking twice for one thing at one time is one reminder."""
     for old in stored.due_at(heard.home.ledger, new.due or 0):
-        one, other = content(old.title), content(new.title)
-        if old.every == new.every and one and other and (one <= other or other <= one):
+        if (
+            old.every == new.every
+            and content(new.title)
+            and content(old.title) == content(new.title)
+        ):
             return old
     return None
 

@@ -16,7 +16,8 @@ _REBUILT = (
 _TABLES = """
 CREATE TABLE pause (at REAL, until REAL NOT NULL);
 CREATE TABLE quiet (asked_at REAL, until REAL NOT NULL, waits_for_words INTEGER NOT NULL,
-    good_night_at REAL, busy_until REAL NOT NULL);
+    good_night_at REAL, busy_until REAL NOT NULL, planned_from REAL NOT NULL,
+    planned_until REAL NOT NULL);
 CREATE TABLE mood (mode TEXT NOT NULL, at REAL, low_at REAL, low_intensity REAL NOT NULL,
     attentive_at REAL, turned_away_at REAL, objected_at REAL, owes_retraction INTEGER NOT NULL);
 CREATE TABLE risk (heard_at REAL, is_over INTEGER NOT NULL, handled_at REAL, message_sent_at REAL,
@@ -123,6 +124,8 @@ _STATE: dict[str, dict[str, object]] = {
         "waits_for_words": 0,
         "good_night_at": None,
         "never busy": 0,
+        "no plan from": 0,
+        "no plan until": 0,
     },
     "mood": {
         "mood": "",
