@@ -1,5 +1,6 @@
 """The rules of language/, called directly."""
 
+import re
 from datetime import UTC, datetime
 from enum import auto
 
@@ -7,12 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heartbeat.language.acts import AskForQuiet, GoodNight, Remember, Resume
+from heartbeat.language.acts import AskForQuiet, Direction, Gap, GoodNight, Remember, Resume
 from heartbeat.language.dates import in_words
 from heartbeat.language.phrases import Phrases, table
 from heartbeat.language.signals import Tone
 from heartbeat.language.similarity import keeps_words, may_reword, numbers_in
 from heartbeat.language.understanding import understand
+from tests.support.command import PROJECT
 from tests.support.listening import RISK
 
 MONDAY = datetime(2027, 3, 8, 17, 15, tzinfo=UTC)
@@ -109,3 +111,9 @@ def test_a_reminder_takes_its_own_time_and_leaves_the_rest_in_its_title(words, t
 )
 def test_a_look_alike_is_no_request(words):
     assert [act for act in understand(words, MONDAY).acts if getattr(act, "is_plain", True)] == []
+
+
+def test_both_languages_have_every_line_that_the_code_says():
+    source = "".join(path.read_text() for path in (PROJECT / "heartbeat/listen").rglob("*.py"))
+    said = set(re.findall(r'\.say\(\s*"(\w+)"', source)) | set(Gap) | set(Direction)
+    assert said <= table("en", "wording")["reply"].keys() == table("zh", "wording")["reply"].keys()

@@ -122,6 +122,11 @@ def test_a_stretch_ends(text, end):
     assert f"{datetime.fromtimestamp(read_end(text, NOW), ZONE):%m-%d %H:%M}" == end
 
 
+@pytest.mark.parametrize("words", ["leave me alone until 8am today", "leave me alone until April 60th"])
+def test_an_end_that_cannot_be_is_as_none(words):
+    assert [act.until for act in understand(words, NOW).acts] == [None]
+
+
 @pytest.mark.parametrize(
     ("every", "times"),
     [

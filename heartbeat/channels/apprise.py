@@ -12,7 +12,7 @@ from heartbeat.channels.parcel import Parcel, Traits, audio_file, defused
 from heartbeat.channels.receipts import OUTAGES
 from heartbeat.core.values import Delivery, Receipt
 from heartbeat.language.text import split_to_fit
-from heartbeat.settings.services import AppriseChannel
+from heartbeat.settings.channels import AppriseChannel
 
 TRAITS = Traits(voice=True)
 _NEVER_CONNECTED = (

@@ -5,7 +5,7 @@ import json
 from heartbeat.channels.parcel import Parcel, Traits, audio_file
 from heartbeat.clients import process
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import CommandChannel
+from heartbeat.settings.channels import CommandChannel
 
 TRAITS = Traits(voice=True)
 

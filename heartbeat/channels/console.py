@@ -5,7 +5,7 @@ import os
 from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.clients.trouble import NotSent
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import ConsoleChannel
+from heartbeat.settings.channels import ConsoleChannel
 
 TRAITS = Traits()
 

@@ -20,8 +20,8 @@ from heartbeat.core.outcome import Failure
 from heartbeat.core.tick import Tick
 from heartbeat.core.values import Audio, Delivery, Letter, Receipt
 from heartbeat.language.text import split_to_fit
-from heartbeat.settings import services
-from heartbeat.settings.services import Channel
+from heartbeat.settings import channels
+from heartbeat.settings.channels import Channel
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
@@ -38,15 +38,15 @@ class Carrier(Protocol):
 
 
 _CARRIERS: dict[type[Channel], Carrier] = {
-    services.ConsoleChannel: console,
-    services.CommandChannel: command,
-    services.WebhookChannel: webhook,
-    services.TelegramChannel: telegram,
-    services.FeishuChannel: feishu,
-    services.QQChannel: qq,
-    services.OneBotChannel: onebot,
-    services.NtfyChannel: ntfy,
-    services.OpenClawChannel: openclaw,
+    channels.ConsoleChannel: console,
+    channels.CommandChannel: command,
+    channels.WebhookChannel: webhook,
+    channels.TelegramChannel: telegram,
+    channels.FeishuChannel: feishu,
+    channels.QQChannel: qq,
+    channels.OneBotChannel: onebot,
+    channels.NtfyChannel: ntfy,
+    channels.OpenClawChannel: openclaw,
 }
 
 
@@ -110,7 +110,7 @@ def _once(channel: Channel, parcel: Parcel) -> Receipt:
 
 
 def _carrier(channel: Channel) -> Carrier:
-    if isinstance(channel, services.AppriseChannel):
+    if isinstance(channel, channels.AppriseChannel):
         from heartbeat.channels import apprise  # Its library takes longer to load than all of ours.
 
         return apprise

@@ -9,7 +9,7 @@ from heartbeat.clients import http
 from heartbeat.clients.http import part
 from heartbeat.clients.platforms import feishu_token
 from heartbeat.core.values import Delivery, Link, Receipt
-from heartbeat.settings.services import FeishuChannel
+from heartbeat.settings.channels import FeishuChannel
 
 # A card may be 30 KB in all.
 TRAITS = Traits(limit=12_000, encoding="utf-8", buttons=True, idempotent=True)

@@ -7,7 +7,8 @@ from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
 from heartbeat.clients import http
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import NtfyChannel, NtfySource
+from heartbeat.settings.channels import NtfyChannel
+from heartbeat.settings.sources import NtfySource
 
 TRAITS = Traits(limit=4000, encoding="utf-8", buttons=True, voice=True)
 MOST_BUTTONS = 3

@@ -10,7 +10,7 @@ from heartbeat.clients.http import part
 from heartbeat.clients.platforms import onebot_target
 from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import OneBotChannel
+from heartbeat.settings.channels import OneBotChannel
 
 TRAITS = Traits(limit=3000, voice=True)
 

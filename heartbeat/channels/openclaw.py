@@ -11,7 +11,7 @@ from heartbeat.clients import process
 from heartbeat.clients.http import part
 from heartbeat.core.secrets import excerpt
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import OpenClawChannel
+from heartbeat.settings.channels import OpenClawChannel
 
 # OpenClaw splits long text for each platform itself; this keeps it within one argument.
 TRAITS = Traits(limit=20_000, idempotent=True)

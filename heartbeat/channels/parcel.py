@@ -9,7 +9,7 @@ from typing import NamedTuple
 from heartbeat.clients.trouble import NotSent
 from heartbeat.core.values import PRESS, Audio, Button, Card, Link, Place
 from heartbeat.language.phrases import wording
-from heartbeat.settings.services import Source
+from heartbeat.settings.sources import Source
 
 
 class Traits(NamedTuple):

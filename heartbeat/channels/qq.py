@@ -7,7 +7,7 @@ from heartbeat.channels.receipts import unconfirmed
 from heartbeat.clients import http
 from heartbeat.clients.platforms import qq_token
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import QQChannel
+from heartbeat.settings.channels import QQChannel
 
 # QQ documents no length.
 TRAITS = Traits(limit=2000)

@@ -9,7 +9,7 @@ from heartbeat.clients import http
 from heartbeat.clients.http import part
 from heartbeat.clients.platforms import telegram_url
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import TelegramChannel
+from heartbeat.settings.channels import TelegramChannel
 
 TRAITS = Traits(limit=2 * 4096, encoding="utf-16-le", buttons=True, voice=True)
 LONGEST_CAPTION = 2 * 1024

@@ -6,7 +6,7 @@ from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
 from heartbeat.clients import http
 from heartbeat.core.values import Delivery, Receipt
-from heartbeat.settings.services import WebhookChannel
+from heartbeat.settings.channels import WebhookChannel
 
 TRAITS = Traits(buttons=True, voice=True)
 

@@ -7,8 +7,10 @@ import typer
 
 from heartbeat.language.phrases import table
 from heartbeat.settings import readers
+from heartbeat.settings.channels import Channel
 from heartbeat.settings.section import readers_of
-from heartbeat.settings.services import REPLY_SOURCES, Channel, secret_keys
+from heartbeat.settings.services import secret_keys
+from heartbeat.settings.sources import REPLY_SOURCES
 from heartbeat.setup.edit import Keys
 from heartbeat.setup.replying import has_a_host, random_topic, source_for
 from heartbeat.setup.starter import Answers, host_zone

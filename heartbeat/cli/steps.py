@@ -15,9 +15,9 @@ from heartbeat.cli.registry import STEP, command
 from heartbeat.core.outcome import Go, Hold, UsageError
 from heartbeat.core.parsing import parse_duration
 from heartbeat.language.screen import MAX_BYTES
+from heartbeat.settings.channels import ConsoleChannel
 from heartbeat.settings.load import people
 from heartbeat.settings.readers import member_of
-from heartbeat.settings.services import ConsoleChannel
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import Result, attempt
 from heartbeat.steps.run import Options

@@ -4,7 +4,8 @@ from typing import Any
 
 from heartbeat.clients import http
 from heartbeat.core.outcome import Failure
-from heartbeat.settings.services import FeishuApp, OneBotServer, QQChannel, TelegramBot
+from heartbeat.settings.channels import QQChannel
+from heartbeat.settings.services import FeishuApp, OneBotServer, TelegramBot
 
 
 def telegram_url(bot: TelegramBot, method: str) -> str:

@@ -14,8 +14,8 @@ from heartbeat.core.tick import Tick
 from heartbeat.core.values import Role, Turn
 from heartbeat.insight.personas import User
 from heartbeat.listen.hearing import hear_now
+from heartbeat.settings.channels import ConsoleChannel
 from heartbeat.settings.schema import Concerns, Host, Settings
-from heartbeat.settings.services import ConsoleChannel
 from heartbeat.setup.schedule import tick_instants
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import logged

@@ -10,7 +10,7 @@ from heartbeat.core.values import Origin, Role, Turn
 from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume
 from heartbeat.language.answers import directions, is_answer
 from heartbeat.language.credentials import generalise
-from heartbeat.language.signals import Signal, Tone
+from heartbeat.language.signals import Signal, Tone, read_signal
 from heartbeat.language.text import estimate_tokens, fold
 from heartbeat.language.understanding import Reading, understand
 from heartbeat.listen import answering, buttons, memories
@@ -48,7 +48,9 @@ def hear_now(home: Home, tick: Tick, journal: Journal, turn: Turn) -> list[Under
         return done.get(turn.at, [])
     # The same words at the same time change nothing, but their reminder is confirmed again.
     reminders = (
-        act for act in _reading_of(turn, tick).acts if isinstance(act, Remind) and act.title
+        act
+        for act in _reading_of(turn, tick, journal).acts
+        if isinstance(act, Remind) and act.title
     )
     with home.ledger.transaction():
         return carry_out_all(Heard(home, tick, journal, turn), tuple(reminders))
@@ -61,7 +63,7 @@ def hear_new_words(home: Home, tick: Tick, journal: Journal) -> dict[float, list
     """
     done: dict[float, list[Understood]] = {}
     while rows := words.new_rows(home.ledger, ROWS_AT_ONCE):
-        read = [_Read(row, _reading_of(row.turn, tick)) for row in rows]
+        read = [_Read(row, _reading_of(row.turn, tick, journal)) for row in rows]
         with home.ledger.transaction():
             for row, reading in read:
                 if words.claim(home.ledger, row):
@@ -127,10 +129,14 @@ def note_risk(heard: Heard, signal: Signal, says_fine: bool = False) -> None:
         ledger.save(risk._replace(is_over=True))
 
 
-def _reading_of(turn: Turn, tick: Tick) -> Reading:
-    if turn.role is Role.USER:
+def _reading_of(turn: Turn, tick: Tick, journal: Journal) -> Reading:
+    if turn.role is not Role.USER:
+        return Reading(Signal(Tone.RISK, 1) if turn.role is Role.RISK else Signal(Tone.NONE))
+    try:
         return understand(turn.text, clock.local(turn.at, tick.zone))
-    return Reading(Signal(Tone.RISK, 1) if turn.role is Role.RISK else Signal(Tone.NONE))
+    except Exception as error:  # Words that stayed unread would stop every later tick.
+        journal.event("failed", "reading", f"the rules broke on a message: {type(error).__name__}")
+        return Reading(read_signal(turn.text), may_ask=True)
 
 
 def _as_conversation(heard: Heard, reading: Reading) -> None:

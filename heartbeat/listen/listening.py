@@ -10,7 +10,7 @@ from heartbeat.core.tick import Tick
 from heartbeat.core.values import Origin, Role, Turn
 from heartbeat.listen.sources import Poll, turns_of
 from heartbeat.policy.state import Intake
-from heartbeat.settings.services import Source
+from heartbeat.settings.sources import Source
 from heartbeat.store import notes, words
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal

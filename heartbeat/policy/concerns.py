@@ -258,7 +258,7 @@ def _after_a_wrong_clock(concern: Concern, now: float, zone: tzinfo) -> Concern:
     mended = concern._replace(added_at=min(concern.added_at, now), said_at=said_at, tries=tries)
     if concern.every:
         # The tick that notices may come a little after an occurrence.
-        return mended._replace(next_at=_occurrence(mended, now - HOUR, zone))
+        return mended._replace(next_at=next_occurrence(mended, now - HOUR, zone))
     if concern.kind is Kind.DUE and is_still_to_come:
         return mended._replace(next_at=concern.due, said_times=0, said_at=None, tries=Tries())
     if said_at and concern.kind in TASKS and tries.miss is not Miss.SET_ASIDE:

@@ -11,6 +11,7 @@ from heartbeat.core.secrets import Secret
 from heartbeat.core.values import NOTHING, Pair
 from heartbeat.settings import readers as read
 from heartbeat.settings.built_in import spellings
+from heartbeat.settings.channels import Channel
 from heartbeat.settings.section import (
     NO_SECRET,
     Command,
@@ -21,7 +22,8 @@ from heartbeat.settings.section import (
     Url,
     written,
 )
-from heartbeat.settings.services import Channel, SearchEngine, Source, Voice
+from heartbeat.settings.services import SearchEngine, Voice
+from heartbeat.settings.sources import Source
 
 
 class Policy(StrEnum):

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from heartbeat.core.secrets import Secret, is_ordinary_word, names_a_secret, secrets_in_url
+from heartbeat.settings.channels import WebhookChannel
 from heartbeat.settings.schema import Settings
-from heartbeat.settings.services import WebhookChannel
 
 SHORTEST = 4
 SHORTEST_VARIABLE = 8

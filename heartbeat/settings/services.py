@@ -1,18 +1,13 @@
-"""The settings of each channel, source, search engine and voice.
+"""What the settings of channels and sources share, and those of search engines and voices.
 
-They stand here, and not beside the code that uses them, so that a silent tick loads none of that.
+They stand apart from the code that uses them, so that a silent tick loads none of that.
 """
 
-import json
-import re
-import zlib
-from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from heartbeat.core.parsing import plain
 from heartbeat.core.secrets import Secret
-from heartbeat.core.values import NOTHING
 from heartbeat.settings import readers as read
 from heartbeat.settings.section import (
     NO_SECRET,
@@ -20,7 +15,6 @@ from heartbeat.settings.section import (
     Command,
     Deadline,
     Section,
-    Url,
     is_secret,
 )
 
@@ -70,183 +64,6 @@ class NtfyTopic(Section):
     token: Secret = NO_SECRET
 
 
-class Channel(Service):
-    group: bool = False
-
-    @property
-    def is_group(self) -> bool:
-        """Whether people other than the user read it."""
-        return self.group or self._names_a_group()
-
-    @property
-    def server(self) -> str:
-        """The address of its HTTP server, if it has one."""
-        return str(getattr(self, "base_url", ""))
-
-    @property
-    def fingerprint(self) -> int:
-        """It changes when the user changes any key."""
-        return zlib.crc32(json.dumps(vars(self), sort_keys=True).encode())
-
-    def _names_a_group(self) -> bool:
-        return False
-
-
-class ConsoleChannel(Channel):
-    type: ClassVar[str] = "console"
-
-
-class CommandChannel(Channel):
-    type: ClassVar[str] = "command"
-    command: Command
-
-
-class WebhookChannel(Channel):
-    type: ClassVar[str] = "webhook"
-    url: Annotated[Secret, lambda value: Secret(read.url(value))]
-    headers: Mapping[str, str] = NOTHING
-    token: Secret = NO_SECRET
-
-    @property
-    def server(self) -> str:
-        return self.url
-
-
-class TelegramChannel(TelegramBot, Channel):
-    type: ClassVar[str] = "telegram"
-
-    def _names_a_group(self) -> bool:
-        return self.chat_id.startswith(("-", "@"))
-
-
-class FeishuChannel(FeishuApp, Channel):
-    type: ClassVar[str] = "feishu"
-    either: ClassVar[tuple[str, ...]] = ("chat_id", "open_id")
-    chat_id: str = ""  # A group's looks the same as a private chat's.
-    open_id: str = ""
-
-
-class QQChannel(Channel):
-    type: ClassVar[str] = "qq"
-    either: ClassVar[tuple[str, ...]] = ("openid", "group_openid")
-    app_id: str
-    app_secret: Secret
-    openid: str = ""
-    group_openid: str = ""
-    base_url: BaseUrl = "https://api.bot.qq.com"
-    token_url: Url = ""
-
-    def _names_a_group(self) -> bool:
-        return bool(self.group_openid)
-
-
-class OneBotChannel(OneBotServer, Channel):
-    type: ClassVar[str] = "onebot"
-
-    def _names_a_group(self) -> bool:
-        return bool(self.group_id)
-
-
-class NtfyChannel(NtfyTopic, Channel):
-    type: ClassVar[str] = "ntfy"
-
-
-class OpenClawChannel(Channel):
-    type: ClassVar[str] = "openclaw"
-    channel: str
-    target: str
-    base_url: str = ""
-    token: Secret = NO_SECRET
-    account: str = ""
-    command: Command = ("openclaw",)
-
-    @property
-    def server(self) -> str:
-        return ""
-
-    def _names_a_group(self) -> bool:
-        parts = self.target.lower().split(":")
-        has_group_id = any(part.startswith("-") or part.endswith("@g.us") for part in parts)
-        return has_group_id or bool({"group", "channel"} & set(parts))
-
-
-class AppriseChannel(Channel):
-    type: ClassVar[str] = "apprise"
-    either: ClassVar[tuple[str, ...]] = ("url", "urls")
-    url: Secret = NO_SECRET
-    urls: tuple[Secret, ...] = ()
-
-
-class Source(Service):
-    sender: tuple[str, ...] = ()
-    max_chars: int = 1500
-    answer: bool = False  # nobody else answers there
-    host: bool = False  # a host assistant is talked to there
-
-    @property
-    def identity(self) -> str:
-        """What it reads. Its reading positions are stored under this, so the form must stay."""
-        place = {"path": "", "agent": "main", "command": (), "topic": "", "chat_id": ""}
-        values = [getattr(self, key, default) for key, default in place.items()]
-        return repr((*values, str(getattr(self, "token", "")), self.sender))
-
-    @property
-    def needs_a_sender(self) -> bool:
-        return False
-
-
-class JsonlSource(Source):
-    type: ClassVar[str] = "jsonl"
-    path: str
-
-
-class OpenClawSource(Source):
-    type: ClassVar[str] = "openclaw"
-    path: str = ""
-    agent: str = "main"
-    host: bool = True
-
-
-class CommandSource(Source):
-    type: ClassVar[str] = "command"
-    command: Command
-
-
-class NtfySource(NtfyTopic, Source):
-    type: ClassVar[str] = "ntfy"
-    reply_token: Secret = NO_SECRET
-    channel_topic: str = ""  # where the messages go, and the user may type too
-
-    def is_private(self, topic: str) -> bool:
-        """Whether it takes a token, or a long random name, to write there."""
-        name = re.sub("[-_]", "", topic.removesuffix("-replies"))
-        is_jumbled = len(re.findall(r"\d+|[a-z]+|[A-Z]+", name)) >= 5 or re.search(
-            "[^aeiouy]{7}", name
-        )
-        return bool(self.token or (len(name) >= 16 and is_jumbled))
-
-
-class TelegramSource(TelegramBot, Source):
-    type: ClassVar[str] = "telegram"
-
-    @property
-    def needs_a_sender(self) -> bool:
-        return self.chat_id.startswith("-")
-
-
-class OneBotSource(OneBotServer, Source):
-    type: ClassVar[str] = "onebot"
-
-    @property
-    def needs_a_sender(self) -> bool:
-        return not self.user_id
-
-
-class FeishuSource(FeishuApp, Source):
-    type: ClassVar[str] = "feishu"
-    chat_id: str
-
-
 class SearchEngine(Service):
     pass
 
@@ -290,33 +107,9 @@ class EndpointVoice(Voice):
     format: str = "opus"
 
 
-REPLY_SOURCES = {
-    kind.type: kind for kind in (NtfySource, TelegramSource, OneBotSource, FeishuSource)
-}
-
-
 @cache
 def secret_keys() -> set[str]:
     """The keys that hold a secret in any service, or in a model."""
-    families = (Channel, Source, SearchEngine, Voice)
+    families = Service.__subclasses__()
     fields = (kind.field_types.items() for family in families for kind in family.types().values())
     return {key for items in fields for key, annotation in items if is_secret(annotation)}
-
-
-def lend_channel_keys(source: Any, channel: Any) -> Any:
-    """A source of replies reads the channel's own account, unless it says otherwise."""
-    if not isinstance(source, dict) or not isinstance(channel, dict):
-        return source
-    kind = REPLY_SOURCES.get(plain(str(source.get("type"))))
-    if not kind or plain(str(channel.get("type"))) != kind.type:
-        return source
-    is_elsewhere = source.get("base_url", channel.get("base_url")) != channel.get("base_url")
-    lent = {
-        key: value
-        for key, value in channel.items()
-        if key in kind.field_types and not (is_elsewhere and is_secret(kind.field_types[key]))
-    }
-    if "topic" in lent:
-        lent |= {} if is_elsewhere else {"channel_topic": lent["topic"]}
-        lent["topic"] = f"{lent['topic']}-replies"
-    return lent | source

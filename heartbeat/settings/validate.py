@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from heartbeat.settings.channels import NtfyChannel
 from heartbeat.settings.readers import Problem, Problems, lowered
 from heartbeat.settings.schema import Settings
-from heartbeat.settings.services import NtfyChannel, NtfySource, lend_channel_keys
+from heartbeat.settings.sources import NtfySource, lend_channel_keys
 
 
 def validate(document: dict[str, Any]) -> Settings:

@@ -12,8 +12,8 @@ from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import Failure, Go, UsageError
 from heartbeat.core.values import Place
+from heartbeat.settings.channels import ConsoleChannel, OpenClawChannel
 from heartbeat.settings.load import FILE, people
-from heartbeat.settings.services import ConsoleChannel, OpenClawChannel
 from heartbeat.settings.variables import REFERENCE
 from heartbeat.setup.programs import locate, own_command, programs_of
 from heartbeat.setup.schedule import EVERY_MINUTE, longest_gap, of_job

@@ -14,8 +14,9 @@ from heartbeat.core.outcome import Failure, Hold, UsageError
 from heartbeat.core.remarks import Remark
 from heartbeat.listen.listening import listen
 from heartbeat.policy.state import ChannelHealth, Intake
+from heartbeat.settings.channels import ConsoleChannel
 from heartbeat.settings.load import FILE
-from heartbeat.settings.services import ConsoleChannel, NtfySource
+from heartbeat.settings.sources import NtfySource
 from heartbeat.setup import crontab
 from heartbeat.setup.findings import Finding
 from heartbeat.setup.programs import locate, programs_of

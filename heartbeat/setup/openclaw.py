@@ -12,7 +12,7 @@ import json5
 from heartbeat.core.files import absolute, read_text, replace_file
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.listen.sources.openclaw import DEFAULT_PATH
-from heartbeat.settings.services import OpenClawSource
+from heartbeat.settings.sources import OpenClawSource
 from heartbeat.setup.edit import Change, change_settings
 from heartbeat.setup.programs import own_command
 from heartbeat.steps.run import Options, Run

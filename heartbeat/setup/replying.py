@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from heartbeat.listen.sources.openclaw import DEFAULT_PATH
-from heartbeat.settings.services import NtfyChannel, TelegramChannel
+from heartbeat.settings.channels import NtfyChannel, TelegramChannel
 from heartbeat.setup.edit import Change
 
 # The channels where, as a rule, nobody else answers.

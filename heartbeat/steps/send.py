@@ -10,7 +10,7 @@ from heartbeat.language.similarity import may_reword
 from heartbeat.listen.listening import listen
 from heartbeat.policy import gates
 from heartbeat.policy.state import IN_A_ROW, ChannelHealth
-from heartbeat.settings.services import ConsoleChannel
+from heartbeat.settings.channels import ConsoleChannel
 from heartbeat.steps import delivery
 from heartbeat.steps.beat import (
     beat_at,

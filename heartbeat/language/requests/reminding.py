@@ -90,7 +90,7 @@ def _asked(
     body = Stretch(verb.end, max(verb.end, min(limit, words.sentence_at(verb.end).end)))
     start = _start_of_lead(words, times, verb.start)
     if is_order:  # It may begin in the middle of a run-on sentence: "… so can you remind me".
-        start = min(start, clause.start + is_order.start())
+        start = min(start, clause.start + is_order.start()) if is_order.start() else clause.start
     first, *more = _requests(words, times, start, verb, body)
     is_waking = Reminding.WAKE.find(said)
     needs_a_title = not is_waking and "timer" not in said

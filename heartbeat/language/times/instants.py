@@ -87,6 +87,8 @@ def shifted(moment: datetime, span: Span, times: int = 1) -> datetime:
 def days_of(phrase: TimePhrase, now: datetime, first: date, is_chat: bool) -> list[date]:
     """The days that it may mean, in order. Raises ValueError if its parts disagree."""
     days = list(islice(_named_days(phrase, now, first, is_chat), 9))
+    if not days:
+        raise ValueError("is not in the calendar")
     if phrase.weekdays and (phrase.day or phrase.days is not None):
         days = [day for day in days[:2] if day.weekday() in phrase.weekdays]
         if not days:

@@ -44,7 +44,7 @@ def end_at(phrase: TimePhrase, now: datetime) -> datetime:
         end = instant(phrase, now, _IN_CHAT)
     except WhichHalf:
         end = instant(replace(phrase, half=Half.PM), now, _IN_CHAT)
-    return end if end > now else end_of(phrase, now)
+    return end if end > now or phrase.hour is not None else end_of(phrase, now)
 
 
 def end_of(phrase: TimePhrase, now: datetime) -> datetime:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from heartbeat.core.tick import Tick
 from heartbeat.core.values import Turn
-from heartbeat.settings import services
+from heartbeat.settings import sources
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
@@ -19,25 +19,25 @@ class Poll(NamedTuple):
     cursors: dict[str, str]  # where it stopped last time; the source changes them in place
 
 
-def turns_of(source: services.Source, poll: Poll) -> Iterator[Turn]:
+def turns_of(source: sources.Source, poll: Poll) -> Iterator[Turn]:
     """Transcripts are read on every tick, so they load nothing that the others need."""
-    if isinstance(source, services.JsonlSource | services.OpenClawSource):
+    if isinstance(source, sources.JsonlSource | sources.OpenClawSource):
         from heartbeat.listen.sources import jsonl, openclaw
 
-        if isinstance(source, services.JsonlSource):
+        if isinstance(source, sources.JsonlSource):
             return jsonl.read(source, poll)
         return openclaw.read(source, poll)
     from heartbeat.listen.sources import command, feishu, ntfy, onebot, telegram
 
     match source:
-        case services.CommandSource():
+        case sources.CommandSource():
             return command.read(source, poll)
-        case services.FeishuSource():
+        case sources.FeishuSource():
             return feishu.read(source, poll)
-        case services.NtfySource():
+        case sources.NtfySource():
             return ntfy.read(source, poll)
-        case services.OneBotSource():
+        case sources.OneBotSource():
             return onebot.read(source, poll)
-        case services.TelegramSource():
+        case sources.TelegramSource():
             return telegram.read(source, poll)
     raise TypeError(f"nothing reads {type(source).__name__}")

@@ -6,7 +6,7 @@ from heartbeat.clients import process
 from heartbeat.core.values import Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.rows import MAX_LINE, turns_in
-from heartbeat.settings.services import CommandSource
+from heartbeat.settings.sources import CommandSource
 
 MAX_OUTPUT = 20_000_000
 

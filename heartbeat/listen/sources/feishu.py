@@ -12,7 +12,7 @@ from heartbeat.core.values import Role, Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.polling import NO_CAPTION, fetch, refusal
 from heartbeat.policy.retention import RAW_WORDS
-from heartbeat.settings.services import FeishuSource
+from heartbeat.settings.sources import FeishuSource
 
 MOST_PAGES = 20
 

@@ -13,7 +13,7 @@ from heartbeat.core.parsing import printable
 from heartbeat.core.values import Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.rows import MAX_LINE, parse_line, turns_in
-from heartbeat.settings.services import JsonlSource
+from heartbeat.settings.sources import JsonlSource
 
 FINGERPRINT_BYTES = 512
 

@@ -9,7 +9,7 @@ from heartbeat.core.outcome import Failure
 from heartbeat.core.values import PRESS, Origin, Role, Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.polling import fetch, refusal
-from heartbeat.settings.services import NtfySource
+from heartbeat.settings.sources import NtfySource
 from heartbeat.store import messages
 
 # A typed message has none of these. Ours, and those of other scripts, mostly do.

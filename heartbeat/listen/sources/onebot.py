@@ -10,7 +10,7 @@ from heartbeat.clients.platforms import onebot_target
 from heartbeat.core.values import Role, Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.polling import NO_CAPTION, fetch, refusal
-from heartbeat.settings.services import OneBotSource
+from heartbeat.settings.sources import OneBotSource
 
 COUNT = 100
 

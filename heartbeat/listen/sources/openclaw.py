@@ -16,7 +16,7 @@ from heartbeat.core.values import Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.jsonl import read_files, signed_if
 from heartbeat.listen.sources.rows import MAX_LINE, turns_in
-from heartbeat.settings.services import OpenClawSource
+from heartbeat.settings.sources import OpenClawSource
 
 DEFAULT_PATH = "~/.openclaw"
 _NOT_A_CHAT = (":cron:", ":subagent:", ":hook:", ":heartbeat")

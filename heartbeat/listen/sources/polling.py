@@ -5,7 +5,7 @@ from typing import Any
 from heartbeat.clients import http
 from heartbeat.core.outcome import Failure
 from heartbeat.listen.sources import Poll
-from heartbeat.settings.services import Source
+from heartbeat.settings.sources import Source
 
 MAX_BYTES = 10_000_000
 NO_CAPTION = "[media]"

@@ -10,7 +10,7 @@ from heartbeat.core.outcome import Failure
 from heartbeat.core.values import PRESS, Role, Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.polling import NO_CAPTION, fetch, refusal
-from heartbeat.settings.services import TelegramSource
+from heartbeat.settings.sources import TelegramSource
 
 FORWARDED = "Fwd: "
 _MEDIA = ("photo", "voice", "video", "video_note", "audio", "document", "animation", "sticker")
