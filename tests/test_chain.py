@@ -18,7 +18,8 @@ WALK = "A slow walk might be nice this week."
 
 def crontab_command(mark):
     lines = (PROJECT / "crontab.example").read_text().splitlines()
-    return next(line for line in lines if "* * * *" in line and mark in line).partition("* * * * ")[2]
+    line = next(line for line in lines if "* * * *" in line and mark in line)
+    return line.lstrip("# ").split(maxsplit=5)[5].replace("HEARTBEAT_TICK=1m", "HEARTBEAT_TICK=")  # Each tick rolls.
 
 
 def shell(hb, command, **variables):

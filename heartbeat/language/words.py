@@ -11,7 +11,7 @@ QUOTED = re.compile(
 # Someone else's words: a quoted line, and all that follows the mark of a forwarded message.
 PASSED_ON = re.compile(
     r"(?m)^ ?>.*|^[- \[【]*(?:fwd?(?=:)|(?:begin )?forwarded(?: message| from|(?=[:\]]))"
-    r"|转发(?:的?消息|自|(?=[:\]】]))|聊天记录(?=[:\]】]))(?s:.*)"
+    r"|转[发传贴](?:的?[消讯]息|自|(?=[:\]】]))|聊天记录(?=[:\]】]))(?s:.*)"
 )
 _LINK = re.compile(r"https?://[!-~]*[\w/=]", re.ASCII)
 _SENTENCE_END = r"[!?;。\n]|(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<!\bst)\.(?= |$)"

@@ -6,6 +6,8 @@ import pkgutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+import typer
+
 import heartbeat
 import tests.support.command  # noqa: F401
 from heartbeat.clients import transport
@@ -23,5 +25,9 @@ for language in ("en", "zh"):
     for path in Path(phrases.__file__).with_name(language).glob("*.toml"):
         phrases.table(language, path.stem)
 understand("明天提醒我 call at 5", datetime.now(UTC))
+# typer loads its validators only when it first parses an option.
+typer_app = typer.Typer()
+typer_app.command()(lambda name="": None)
+typer_app(["--name", "any"], standalone_mode=False)
 transport._client("127.0.0.1")
 gc.freeze()

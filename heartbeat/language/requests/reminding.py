@@ -153,7 +153,11 @@ def _on_one_day(words: Words, requests: list[Request]) -> list[Request]:
 def _request(words: Words, times: list[Found], start: int, verb: Stretch, body: Stretch) -> Request:
     earlier = _clause_before(words, start)
     chosen = [one for one in times if start <= one.start < verb.end and _may_lead(one)]
-    chosen += [one for one in times if earlier == (one.start, one.end) and not one.is_weak]
+    chosen += [
+        one
+        for one in times
+        if earlier == (one.start, one.end) and (one.phrases[0].span or not one.is_weak)
+    ]
     inside = [one for one in times if verb.end <= one.start and one.end <= body.end]
     last_day = next((one for one in inside if _ends_a_series(words, one)), None)
     chosen = _with_times_in_body(words, chosen, [one for one in inside if one != last_day], body)
