@@ -73,6 +73,10 @@ class Machine:
         world.awaited_concerns()
         return struck
 
+    def is_in_order(self, ran):
+        """Any tick may come upon a concern that the channel never takes."""
+        return ran.code in (0, 1) or (ran.code == 3 and bool(self.world.forbidden) and "HTTP 400" in ran.err)
+
     def aim(self, kind, *arguments, step=None):
         step = step or self.dice.choice(("run",) * 8 + ("roll", "compose", "send", "send", "record"))
         return step, kind(next(self.marks), self.dice.randint(1, POINTS[step]), *arguments)
@@ -111,13 +115,13 @@ class Machine:
     def fill_disk(self):
         step, fault = self.aim(FullDisk, self.room())
         ran = self.tick(step, fault)
-        assert ran.code in ((0, 1, 3) if fault.struck else (0, 1)), ran
+        assert self.is_in_order(ran) or (fault.struck and ran.code == 3), ran
         return fault.struck
 
     def lock_ledger(self):
         ran = self.tick(*self.aim(LockedLedger))
-        assert ran.code in (0, 1) or (ran.code == 3 and "locked" in ran.err), ran
-        return ran.code == 3
+        assert self.is_in_order(ran) or (ran.code == 3 and "locked" in ran.err), ran
+        return "locked" in ran.err
 
     def misbehave(self, party, answer):
         self.world.answers, self.world.reached = {party: answer}, set()
@@ -151,17 +155,17 @@ class Machine:
                 time.sleep(0.005)
             if name == step and fault.struck:
                 rival = self.tick(self.dice.choice(("run", "gate")), impatient, impatient)
-                assert rival.code in (0, 1) or "locked" in rival.err or "HTTP 400" in rival.err, rival
+                assert self.is_in_order(rival) or "locked" in rival.err, rival
                 fault.release()
             ran = self.world.ended(running)
-            assert ran.code in (0, 1) or "locked" in ran.err or "HTTP 400" in ran.err, ran
+            assert self.is_in_order(ran) or "locked" in ran.err, ran
             if ran.code:
                 break
         return fault.struck
 
     def race(self):
         ends = [self.world.ended(running) for running in [self.world.start("run") for _ in range(3)]]
-        assert {ran.code for ran in ends} <= {0, 1}, ends
+        assert all(map(self.is_in_order, ends)), ends
         return any(ran.code == 0 for ran in ends) and any(ran.code == 1 for ran in ends)
 
     def jump(self, sign):

@@ -112,7 +112,18 @@ def test_done_closes_what_was_just_said(chat, words):
     assert chat.tick("12:00", 1) == ""
 
 
-@pytest.mark.parametrize("words", ["done", "snooze", "not interested", "I paid the rent", "make it 5pm instead"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "done",
+        "snooze",
+        "not interested",
+        "I paid the rent",
+        "make it 5pm instead",
+        "no need to remind me, I paid it at 11",
+        "不用提醒我啦 水费已经交了",
+    ],
+)
 def test_bare_words_that_answer_nothing_do_nothing(hb, words):
     hb("concern", "add", "due", "Pay the rent", "--due", "friday", now=at("08:00"), code=0)
     assert acts(hb, words) == []

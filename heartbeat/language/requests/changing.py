@@ -29,6 +29,7 @@ class Changing(Phrases):
     DONE = auto()
     NOT_DONE = auto()
     THE_WORD = auto()
+    THE_VERB = auto()
     NO_TARGET = auto()
     ALL = auto()
     FIRST = auto()
@@ -42,7 +43,9 @@ def find_change(words: Words) -> Change | None:
         return None
     is_named = bool(Changing.THE_WORD.find(folded))
     if cancel := _cancel(folded):
-        return cancel.replace(names_a_reminder=is_named)
+        # "No need to remind me" may be about anything, unless it says what.
+        says_what = bool(cancel.target and Changing.THE_VERB.find(folded))
+        return cancel.replace(names_a_reminder=is_named or says_what)
     if move := _move(folded, is_named):
         return move
     if not Changing.NOT_DONE.find(folded) and (told := Changing.DONE.find(folded)):

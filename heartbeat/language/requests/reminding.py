@@ -29,6 +29,7 @@ class Reminding(Phrases):
     WAKE = auto()
     LEAD = auto()
     LOOSE_LEAD = auto()
+    NEGATED = auto()
     REPORTED = auto()
     NO_TASK = auto()
     OWNS_BEFORE = auto()
@@ -82,7 +83,8 @@ def _asked(
 ) -> list[Request]:
     clause, said = words.clause_at(verb.start), words.text(verb)
     lead = _without_times(words, times, Stretch(clause.start, verb.start), "§") + _marker(said)
-    if Reminding.REPORTED.find(words.folded[max(0, clause.start - 30) : clause.start]):
+    before = words.folded[max(0, clause.start - 30) : clause.start]
+    if Reminding.REPORTED.find(before) or Reminding.NEGATED.find(lead):
         return []
     is_order = Reminding.LEAD.find(lead)
     if not is_order and ("reminder" in said or not Reminding.LOOSE_LEAD.find(lead)):
@@ -223,6 +225,8 @@ def _is_the_tasks(
     phrase, text = found.phrases[0], words.text(body).strip()
     if phrase.sense is Sense.LASTING and not phrase.recurs:
         return not (so_far and so_far[0].recurs and phrase.span and not phrase.span.seconds)
+    if min(phrase.days or 0, phrase.weeks or 0, phrase.months or 0) < 0:
+        return True
     is_at_the_end = found.end >= trimmed(words, body).end
     if not is_at_the_end and words.folded.startswith("the ", found.start) and phrase.hour:
         return True
