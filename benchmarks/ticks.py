@@ -1,7 +1,10 @@
 """a silent tick beside one proactive-gate decision, and commands beside an empty typer command"""
 
+import json
 import sys
+from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import HEARTBEAT, NIGHT, SETTINGS, missed_roll, new_home, once, show, side_by_side, silent_tick
@@ -19,6 +22,28 @@ print("allowed:", gate.evaluate(EvaluateInput(user, Candidate(id="one", type="ch
 EMPTY_TYPER = "import typer; typer.run(lambda: None)"
 
 
+def _minute_tick(folder: Path) -> partial:
+    home = new_home(folder, SETTINGS)
+    for number in range(25):
+        once([HEARTBEAT, "concern", "add", "approval", f"Quote {number}"], home, NIGHT)
+        once([HEARTBEAT, "remind", f"friday at 5 job {number}"], home, NIGHT)
+    return partial(once, ["/usr/bin/env", "HEARTBEAT_TICK=1m", HEARTBEAT, "run"], home, NIGHT, "HOLD quiet")
+
+
+def _with_words(folder: Path, words: str) -> Callable[[], object]:
+    """A tick that finds one new message, and has no model."""
+    home = new_home(folder, f'{SETTINGS}[[sources]]\ntype = "jsonl"\npath = "chat.jsonl"\n')
+    seconds = count()
+
+    def tick() -> object:
+        row = {"role": "user", "content": words, "timestamp": f"2027-03-08 12:00:{next(seconds):02}"}
+        with (home / "chat.jsonl").open("a") as chat:
+            print(json.dumps(row), file=chat)
+        return once([HEARTBEAT, "run"], home, "2027-03-08 12:01", "HOLD idle")
+
+    return tick
+
+
 def run(folder: Path) -> None:
     chain = ["/bin/sh", "-c", " && ".join(f"{HEARTBEAT} {step}" for step in STEPS)]
     homes = [new_home(folder / name, f"{SETTINGS}timing.coefficient = 0\n") for name in ("run", "chain", "looks")]
@@ -29,9 +54,20 @@ def run(folder: Path) -> None:
         "run, missed roll": missed_roll(homes[0], [HEARTBEAT, "run"]),
         "chain, held by a gate": partial(once, chain, homes[2], NIGHT, "HOLD quiet"),
         "chain, missed roll": missed_roll(homes[1], chain),
+        "a tick a minute, tasks waiting": _minute_tick(folder / "minute"),
         "python doing nothing": partial(once, [sys.executable, "-c", ""], folder),
     }
     costs = side_by_side(trials, 41)
+    show((name, cost.time, cost.memory, cost.times(costs["proactive-gate"])) for name, cost in costs.items())
+    print()
+    said = {
+        "chat, English": "I walked to the market for some vegetables.",
+        "chat, Chinese": "中午去菜市场买了点青菜。",
+        "a request, English": "remind me tomorrow at 9 to call the bank",
+        "a request, Chinese": "明天九点提醒我给银行打电话",
+    }
+    trials = {name: _with_words(folder / name, words) for name, words in said.items()}
+    costs = side_by_side({"proactive-gate": partial(once, peer, folder, expect="allowed:")} | trials, 11)
     show((name, cost.time, cost.memory, cost.times(costs["proactive-gate"])) for name, cost in costs.items())
     print()
     trials = {"empty typer command": partial(once, [sys.executable, "-c", EMPTY_TYPER], folder)}
