@@ -63,8 +63,10 @@ class Phrases(Enum):
         return folded
 
     def patterns(self, folded: str) -> list[re.Pattern[str]]:
-        languages = ("zh", "en") if has_chinese(folded) else ("en",)
-        return [_compiled(self, language) for language in languages]
+        return [_compiled(self, language) for language in self.languages(folded)]
+
+    def languages(self, folded: str) -> tuple[str, ...]:
+        return ("zh", "en") if has_chinese(folded) else ("en",)
 
 
 def captured(match: re.Match[str]) -> str:

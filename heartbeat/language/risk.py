@@ -23,6 +23,10 @@ class Risk(Phrases):
     FAREWELL = auto()
     CRISIS = auto()
 
+    def languages(self, folded: str) -> tuple[str, ...]:
+        """The English rules are slow to compile, and each of them needs a letter."""
+        return super().languages(folded) if re.search("[a-z]", folded) else ("zh",)
+
 
 HINTS = (Risk.DEATH, Risk.MEANS, Risk.DESPAIR, Risk.FAREWELL, Risk.CRISIS)
 

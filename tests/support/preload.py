@@ -20,7 +20,7 @@ for library in ("dateutil.parser", "jinja2", "compression.zstd", "tempfile", "gz
     importlib.import_module(library)
 for rules in phrases.Phrases.__subclasses__():
     for rule in rules:
-        rule.find("预热")
+        rule.find("预热 a")
 for language in ("en", "zh"):
     for path in Path(phrases.__file__).with_name(language).glob("*.toml"):
         phrases.table(language, path.stem)

@@ -15,7 +15,8 @@ TIME = "§"
 
 
 class Changing(Phrases):
-    MAY_CHANGE = auto()
+    MAY_CANCEL = auto()
+    MAY_MOVE = auto()
     CANCEL_ALL = auto()
     CANCEL = auto()
     SKIP = auto()
@@ -39,14 +40,14 @@ class Changing(Phrases):
 
 def find_change(words: Words) -> Change | None:
     folded = words.folded.lstrip("~>; \n")  # It may follow a quotation of our message.
-    if len(folded) > LONGEST or not Changing.MAY_CHANGE.find(folded):
+    if len(folded) > LONGEST:
         return None
     is_named = bool(Changing.THE_WORD.find(folded))
-    if cancel := _cancel(folded):
+    if Changing.MAY_CANCEL.find(folded) and (cancel := _cancel(folded)):
         # "No need to remind me" may be about anything, unless it says what.
         says_what = bool(cancel.target and Changing.THE_VERB.find(folded))
         return cancel.replace(names_a_reminder=is_named or says_what)
-    if move := _move(folded, is_named):
+    if Changing.MAY_MOVE.find(folded) and (move := _move(folded, is_named)):
         return move
     if not Changing.NOT_DONE.find(folded) and (told := Changing.DONE.find(folded)):
         return Done(target=_target(told), names_a_reminder=is_named)
