@@ -57,7 +57,7 @@ def run(folder: Path) -> None:
         "a tick a minute, tasks waiting": _minute_tick(folder / "minute"),
         "python doing nothing": partial(once, [sys.executable, "-c", ""], folder),
     }
-    costs = side_by_side(trials, 41)
+    costs = side_by_side(trials, 121)
     show((name, cost.time, cost.memory, cost.times(costs["proactive-gate"])) for name, cost in costs.items())
     print()
     said = {
