@@ -188,3 +188,11 @@ def test_no_words_crash_the_grammar(pieces, joint):
             assert reader()
         except ValueError as error:
             assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("stored", "meant"),
+    [("每2h", "2h"), ("every 15分钟", "15m"), ("48h", "2 days"), ("wedn", "wed"), ("weekend,wed", "wed,sat,sun")],
+)
+def test_a_recurrence_that_release_1_stored_keeps_its_meaning(stored, meant):
+    assert str(recurrence_of(read_recurring(stored))) == meant

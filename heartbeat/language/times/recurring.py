@@ -1,16 +1,18 @@
 """Phrases that recur."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from heartbeat.core.clock import HOUR, MINUTE
+from heartbeat.core.clock import DAY, HOUR, MINUTE
+from heartbeat.core.parsing import parse_duration, parse_weekdays
 from heartbeat.language.text import fold
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.phrase import Span, TimePhrase
-from heartbeat.language.times.scanning import read_phrase
+from heartbeat.language.times.scanning import LONGEST_PHRASE, read_phrase
 
 SHORTEST = 10 * MINUTE
 DAILY, WEEKLY, MONTHLY, YEARLY = Span(days=1), Span(days=7), Span(months=1), Span(months=12)
@@ -51,6 +53,8 @@ class Recurrence(NamedTuple):
 @lru_cache(64)
 def read_recurring(text: str) -> TimePhrase:
     """For `--every`, where the word "every" may be left out, and a simple RRULE will do."""
+    if len(text) > LONGEST_PHRASE:
+        raise ValueError(f"a recurrence takes at most {LONGEST_PHRASE} characters")
     if rule := re.fullmatch(_RRULE, fold(text)):
         codes = [name[:2] for name in _DAY_NAMES]
         weekdays = tuple(
@@ -69,12 +73,21 @@ def read_recurring(text: str) -> TimePhrase:
             return phrase
         if (phrase.weekdays or phrase.is_weekend) and phrase.weeks is None:
             return replace(phrase, repeats=True)
+    if (bare := re.sub("^(?:every |每个?)", "", fold(text))) != fold(text):
+        return read_recurring(bare)
+    if years := re.fullmatch(r"([1-9]\d) ?(?:y|years?|年)", bare):  # longer than any other span
+        return TimePhrase(every=Span(months=12 * int(years[1])))
+    # The forms of the settings will do too.
+    with suppress(ValueError):
+        return TimePhrase(every=Span(seconds=parse_duration(bare)))
+    with suppress(ValueError):
+        return TimePhrase(weekdays=tuple(sorted(set(parse_weekdays(bare)))), repeats=True)
     examples = 'daily, friday, "mon,thu", 8h or monthly'
     raise ValueError(f'"{fold(text)}" is not a recurrence; write it like {examples}')
 
 
 def recurrence_of(phrase: TimePhrase) -> Recurrence:
-    weekdays = phrase.weekdays or ((5, 6) if phrase.is_weekend else ())
+    weekdays = tuple(sorted({*(phrase.weekdays or ()), *((5, 6) if phrase.is_weekend else ())}))
     if phrase.but_weekdays:
         weekdays = tuple(day for day in weekdays or range(7) if day not in phrase.but_weekdays)
         if not weekdays or (phrase.every and phrase.every.months):
@@ -93,7 +106,8 @@ def recurrence_of(phrase: TimePhrase) -> Recurrence:
     if every.seconds or (every.months and every.days):
         if weekdays:
             raise ValueError("an interval of hours or minutes cannot go with weekdays")
-        return Recurrence(Span(seconds=every.roughly))
+        days, rest = divmod(every.roughly, DAY)  # Whole days keep their time on the wall clock.
+        return Recurrence(Span(seconds=every.roughly) if rest else Span(days=int(days)))
     if not -1 <= (phrase.day or 1) <= 31 or phrase.day == 0:
         raise ValueError("no month has that day")
     if every.months:
