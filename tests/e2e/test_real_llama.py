@@ -84,12 +84,20 @@ def test_the_tokens_of_an_answer_cut_short_are_logged(hb, answers):
     assert is_logged(hb, answers[0])
 
 
-def test_a_chinese_reminder_goes_out_whatever_the_model_makes_of_it(hb, answers, webhook):
+def test_a_chinese_task_goes_out_whatever_the_model_makes_of_it(hb, answers, webhook):
     hb("config", "set", "language", "zh", "models.default.max_tokens", 120, code=0)
-    hb("concern", "add", "due", "给蕨类浇水", "--due", "2027-03-08 17:00", code=0)
+    hb("concern", "add", "approval", "给蕨类浇水", code=0)
     outcome = shown(hb, answers, "run")
     assert answers
-    assert webhook.texts() == [outcome["text"]]
+    assert webhook.texts() == [outcome["text"]] and "蕨类" in outcome["text"]
+
+
+def test_a_weak_models_reading_causes_no_act_and_no_message(hb, answers, webhook):
+    hb("config", "set", "models.default.max_tokens", 200, code=0)
+    hb("heard", "I walked to the market for some vegetables", now="2027-03-08 12:00", code=0)
+    assert shown(hb, answers, "run", now="2027-03-08 12:15")["reason"] == "idle"
+    status = hb.json("status", now="2027-03-08 12:16")
+    assert (len(answers), webhook.texts(), status["reminders"], status["chat"]["quiet"]) == (1, [], [], False)
 
 
 @pytest.mark.parametrize(
