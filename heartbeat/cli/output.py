@@ -13,10 +13,11 @@ from heartbeat.core.clock import FOREVER, HOUR
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
 from heartbeat.core.parsing import parse_time, printable
 from heartbeat.core.remarks import Remark, in_english
+from heartbeat.core.tick import TICK_VARIABLE
 from heartbeat.policy.gates import Verdict
 from heartbeat.steps import chain
 from heartbeat.steps.attempt import Outcome, Result, attempt
-from heartbeat.steps.run import TICK_VARIABLE, Options, Run
+from heartbeat.steps.run import Options, Run
 from heartbeat.store.event_lines import Event
 from heartbeat.store.journal import Preview
 from heartbeat.store.repeats import gist, is_time_for

@@ -11,7 +11,8 @@ from heartbeat.core.values import Role, Turn
 from heartbeat.language.acts import Gap, Remind, Unclear
 from heartbeat.language.requests.reminding import all_requests
 from heartbeat.language.requests.scheduling import acts_for
-from heartbeat.language.understanding import LONGEST_READ, understand
+from heartbeat.language.signals import LONGEST_READ
+from heartbeat.language.understanding import understand
 from heartbeat.language.words import words_of
 from heartbeat.listen import direct
 from heartbeat.listen.acts import Heard, Understood, reminders

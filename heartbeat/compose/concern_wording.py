@@ -6,7 +6,7 @@ from typing import NamedTuple
 from heartbeat.core.clock import HOUR, local
 from heartbeat.core.tick import Tick
 from heartbeat.core.values import Card, Draft
-from heartbeat.language.credentials import is_safe_link, mask_keys
+from heartbeat.language.credentials import is_safe_link
 from heartbeat.language.dates import in_words
 from heartbeat.language.leaks import URL
 from heartbeat.language.money import money
@@ -14,6 +14,7 @@ from heartbeat.language.phrases import counted, joined, table, wording
 from heartbeat.language.similarity import keeps_words, numbers_in
 from heartbeat.policy.concerns import Concern, Kind, latest_occurrence
 from heartbeat.store.home import Home
+from heartbeat.store.masking import as_written
 
 _SENTENCE_END = r"[。！](?=.)|(?<= [a-z]{3})[.!] (?=[A-Z])|(?<=[a-z]{4})[.!] (?=[A-Z])"  # not "Dr."
 
@@ -123,10 +124,6 @@ class ConcernWording:
 
     def _say(self, key: str, **values: object) -> str:
         return wording(self._language, key, **values)
-
-
-def as_written(home: Home, text: str) -> str:
-    return mask_keys(home.masked(text))
 
 
 def without_links(language: str, draft: Draft) -> Draft | None:

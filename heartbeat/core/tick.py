@@ -9,6 +9,8 @@ from heartbeat.core import clock
 if TYPE_CHECKING:
     from random import Random
 
+TICK_VARIABLE = "HEARTBEAT_TICK"
+
 
 class Tick(NamedTuple):
     now: float

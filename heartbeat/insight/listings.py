@@ -5,7 +5,6 @@ from typing import Any
 from heartbeat.core import clock
 from heartbeat.core.outcome import Go
 from heartbeat.insight.columns import columns
-from heartbeat.language.credentials import mask_keys
 from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.money import money
 from heartbeat.policy.concerns import Concern, Kind, State, priority
@@ -16,6 +15,7 @@ from heartbeat.policy.tries import Miss
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns as stored
 from heartbeat.store import events, topics
+from heartbeat.store.masking import as_written
 from heartbeat.store.pages import Memory
 
 
@@ -120,7 +120,7 @@ def _concern(run: Run, concern: Concern) -> dict[str, Any]:
     )
     return {
         **{name: getattr(concern, name) for name in names},
-        **{name: mask_keys(run.home.masked(text)) for name, text in texts.items()},
+        **{name: as_written(run.home, text) for name, text in texts.items()},
         "due": iso(concern.due),
         "expires": iso(concern.ends_at),
         "next_at": iso(concern.next_at and max(concern.next_at, run.tick.now)),

@@ -8,7 +8,6 @@ from heartbeat.core.tick import Tick
 from heartbeat.insight.columns import columns
 from heartbeat.insight.conversation import ago, conversation
 from heartbeat.insight.wishes import next_reminders, set_in_chat
-from heartbeat.language.credentials import mask_keys
 from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.state import ChannelHealth, Intake, ModelBudget
@@ -16,6 +15,7 @@ from heartbeat.policy.timing import base_probability
 from heartbeat.steps.beat import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns, messages
+from heartbeat.store.masking import as_written
 from heartbeat.subjects.subject import Scene
 from heartbeat.subjects.undelivered import undelivered
 
@@ -87,7 +87,7 @@ def _undelivered(scene: Scene) -> list[dict[str, str]]:
     return [
         {
             "key": one.concern.key,
-            "title": mask_keys(scene.home.masked(one.concern.title)),
+            "title": as_written(scene.home, one.concern.title),
             "state": one.why.code.label,
             "why": in_english(one.why),
         }

@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 from heartbeat.core.clock import FOREVER
-from heartbeat.language.credentials import mask_keys
 from heartbeat.language.dates import hours_as_settings, hours_in_words, recurrence_in_words
 from heartbeat.policy import gates
 from heartbeat.policy.dialogue import Dialogue
 from heartbeat.store import concerns, replies, topics
+from heartbeat.store.masking import as_written
 from heartbeat.subjects.subject import Scene
 
 MOST_REMINDERS = 5
@@ -21,7 +21,7 @@ class Shown(NamedTuple):
 def next_reminders(scene: Scene) -> Shown:
     home, tick = scene.home, scene.tick
     coming = concerns.coming_reminders(home.ledger, tick.now, MOST_REMINDERS)
-    titles = [mask_keys(home.masked(one.title)) for one in coming]
+    titles = [as_written(home, one.title) for one in coming]
     lines = [
         f"{tick.short(one.next_at or 0)} {title}"
         + (one.every and f" ({recurrence_in_words('en', one.every)})")

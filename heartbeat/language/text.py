@@ -9,7 +9,8 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff]"
 )
-_VARIANTS = str.maketrans({"著": "着", "妳": "你", "您": "你", "'": "", "’": "", "‘": "", "\r": ""})
+TYPED_ALIKE = str.maketrans("著妳您", "着你你")
+_VARIANTS = TYPED_ALIKE | str.maketrans("", "", "'’‘\r")
 
 
 def has_chinese(text: str) -> bool:

@@ -24,11 +24,10 @@ from heartbeat.language.requests.reminding import find_requests
 from heartbeat.language.requests.scheduling import acts_for
 from heartbeat.language.requests.telling import find_event
 from heartbeat.language.requests.wishing import find_wish
-from heartbeat.language.signals import Signal, Signals, Tone, own_words, read_signal
+from heartbeat.language.signals import LONGEST_READ, Signal, Signals, Tone, own_words, read_signal
 from heartbeat.language.text import ends_of
 from heartbeat.language.words import Words, words_of
 
-LONGEST_READ = 4000
 SHORT = 200
 _REACTIONS = {
     Signals.OBJECTION: Reaction.OBJECTED,

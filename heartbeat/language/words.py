@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from heartbeat.language.text import fold, has_chinese, normal, simplified
+from heartbeat.language.text import TYPED_ALIKE, fold, has_chinese, normal, simplified
 
 QUOTED = re.compile(
     r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,200}”|"[^"\n]{1,200}"|```[^`]{1,2000}```'
@@ -16,7 +16,6 @@ PASSED_ON = re.compile(
 _LINK = re.compile(r"https?://[!-~]*[\w/=]", re.ASCII)
 _SENTENCE_END = r"[!?;。\n]|(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<!\bst)\.(?= |$)"
 _CLAUSE_END = rf"{_SENTENCE_END}|,(?!\d)| - |—|(?<=[^ -~]) (?=[^ -~])|(?<!\d):(?!//)"
-_TYPED_ALIKE = str.maketrans({"著": "着", "妳": "你", "您": "你"})
 
 
 class Stretch(NamedTuple):
@@ -85,7 +84,7 @@ def words_of(typed: str) -> Words:
         folded = plainer
     for borrowed in (PASSED_ON, QUOTED, _LINK):
         folded = borrowed.sub(lambda found: "~" * len(found[0]), folded)
-    return Words(typed, folded.translate(_TYPED_ALIKE), (*places[: len(folded)], len(typed)))
+    return Words(typed, folded.translate(TYPED_ALIKE), (*places[: len(folded)], len(typed)))
 
 
 def _folded(character: str) -> str:

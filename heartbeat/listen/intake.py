@@ -8,7 +8,7 @@ from typing import NamedTuple
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, FOREVER, MINUTE
 from heartbeat.core.values import Role, Turn
-from heartbeat.language.credentials import generalise, mask_keys
+from heartbeat.language.credentials import generalise
 from heartbeat.language.phrases import wording
 from heartbeat.language.requests.reminding import find_requests
 from heartbeat.language.risk import suggests_risk
@@ -18,6 +18,7 @@ from heartbeat.policy.habits import add_visit
 from heartbeat.policy.retention import RAW_WORDS
 from heartbeat.store import messages, words
 from heartbeat.store.home import Home
+from heartbeat.store.masking import as_written
 from heartbeat.store.retention import tidy_by
 
 KEPT_OF_ASSISTANT = 200
@@ -87,7 +88,7 @@ def _as_kept(home: Home, turn: Turn, is_typed: bool) -> Iterator[_Kept]:
     typed = turn.text[:most] if turn.role is Role.ASSISTANT else ends_of(turn.text, most)
     text = typed = without_surrogates(typed) if is_typed else ""
     if turn.role is not Role.BUTTON:
-        text = generalise(typed := mask_keys(home.masked(typed)))
+        text = generalise(typed := as_written(home, typed))
     is_changed = turn.role is Role.USER and text != turn.text
     if is_changed and suggests_risk(turn.text) and not suggests_risk(text):
         yield _Kept(Turn(turn.at, Role.RISK, ""))

@@ -4,6 +4,7 @@ from datetime import tzinfo
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
+from heartbeat.core.values import Rank
 from heartbeat.policy.concerns import Concern, Kind, latest_occurrence, next_occurrence
 from heartbeat.policy.recurrence import repeats_by_interval
 from heartbeat.policy.tries import Tries
@@ -17,6 +18,10 @@ def is_punctual(concern: Concern, now: float, zone: tzinfo) -> bool:
     return not is_late or bool(
         concern.every and now - latest_occurrence(concern, now, zone) <= HOUR
     )
+
+
+def asked_rank(concern: Concern, now: float, zone: tzinfo) -> Rank:
+    return Rank.ASKED if is_punctual(concern, now, zone) else Rank.REMINDER
 
 
 def moved(concern: Concern, at: float, is_snooze: bool) -> Concern:

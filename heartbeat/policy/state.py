@@ -30,9 +30,6 @@ class Pause(NamedTuple):
     def stands(self, now: float) -> bool:
         return now < self.until and (self.until == FOREVER or within(self.at, FOREVER, now))
 
-    def extended(self, at: float, until: float) -> Pause:
-        return Pause(at, max(self.until, until))
-
 
 class Quiet(NamedTuple):
     """Asked for in the user's own words."""

@@ -11,6 +11,7 @@ from heartbeat.clients import process
 from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import Failure, Go, UsageError
+from heartbeat.core.tick import TICK_VARIABLE
 from heartbeat.core.values import Place
 from heartbeat.settings.channels import ConsoleChannel, OpenClawChannel
 from heartbeat.settings.load import FILE, people
@@ -18,7 +19,7 @@ from heartbeat.settings.variables import REFERENCE
 from heartbeat.setup.programs import locate, own_command, programs_of
 from heartbeat.setup.schedule import EVERY_MINUTE, longest_gap, of_job
 from heartbeat.steps.chain import STEPS
-from heartbeat.steps.run import TICK_VARIABLE, Options, Run
+from heartbeat.steps.run import Options, Run
 from heartbeat.store.home import Home
 
 LONGEST_COMMAND = 998

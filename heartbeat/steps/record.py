@@ -1,6 +1,5 @@
 """record: write the sent line, for this chain's message or for one that was sent another way."""
 
-from heartbeat.compose.concern_wording import as_written
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Go, Hold, UsageError
 from heartbeat.core.values import Delivery, Draft, Receipt
@@ -11,6 +10,7 @@ from heartbeat.steps import delivery
 from heartbeat.steps.beat import beat_for, mode_of, subject_of
 from heartbeat.steps.run import Run
 from heartbeat.store import beats, messages
+from heartbeat.store.masking import as_written
 from heartbeat.store.situation import pair_key
 from heartbeat.subjects.kinds import kinds
 from heartbeat.subjects.own_text import OwnText

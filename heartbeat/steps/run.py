@@ -13,15 +13,13 @@ from heartbeat.core.clock import DAY, day_start, local
 from heartbeat.core.files import absolute
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.core.parsing import parse_time, plain
-from heartbeat.core.tick import Tick
+from heartbeat.core.tick import TICK_VARIABLE, Tick
 from heartbeat.settings.load import Document, load, person_folder
 from heartbeat.steps.outside import Outside
 from heartbeat.store.home import Home, HomeCopy
 from heartbeat.store.journal import Journal
 from heartbeat.store.situation import situation_at
 from heartbeat.subjects.subject import Scene
-
-TICK_VARIABLE = "HEARTBEAT_TICK"
 
 
 class Options(NamedTuple):

@@ -1,6 +1,6 @@
 """send: the one door out. It gates again, screens, claims and delivers."""
 
-from heartbeat.compose.concern_wording import as_written, without_links
+from heartbeat.compose.concern_wording import without_links
 from heartbeat.compose.screening import Screen
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Failure, Go, Hold
@@ -26,6 +26,7 @@ from heartbeat.steps.gate import check_hearing
 from heartbeat.steps.run import Run
 from heartbeat.store import beats, outbox
 from heartbeat.store.beats import Beat, Stage
+from heartbeat.store.masking import as_written
 from heartbeat.store.outbox import OutboxEntry
 from heartbeat.subjects.own_text import OwnText
 from heartbeat.subjects.subject import Subject

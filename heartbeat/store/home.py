@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from heartbeat.core.secrets import mask
+from heartbeat.core.tick import TICK_VARIABLE
 from heartbeat.core.values import Place
 from heartbeat.settings.load import Loaded, person_folder
 from heartbeat.store.ledger import Ledger, open_ledger, scratch_ledger
@@ -48,7 +49,7 @@ class Home:
         told = {"HEARTBEAT_HOME": str(self.root), "HEARTBEAT_PERSON": self.person}
         path = self.path(folder)
         variables = {**self.loaded.variables, **os.environ, **told}
-        variables.pop("HEARTBEAT_TICK", None)  # A child that calls us back is no tick.
+        variables.pop(TICK_VARIABLE, None)  # A child that calls us back is no tick.
         return Place(path if path.is_dir() else None, variables)
 
     def masked(self, text: str) -> str:

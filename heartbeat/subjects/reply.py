@@ -10,7 +10,7 @@ from heartbeat.core.values import Button, Draft, Message, Rank, Receipt
 from heartbeat.store import replies
 from heartbeat.store.home import Home
 from heartbeat.store.replies import Owed
-from heartbeat.subjects.subject import Scene, Subject, holds_whole
+from heartbeat.subjects.subject import FixedSubject, Scene, holds_whole
 
 if TYPE_CHECKING:
     from heartbeat.compose.desk import Desk
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 ON_TIME = HOUR
 
 
-class Reply(Subject):
+class Reply(FixedSubject):
     kind: ClassVar[str] = "reply"
     must_be_sent: ClassVar[bool] = True
     buttons: ClassVar[tuple[Button, ...]] = ()
@@ -42,10 +42,6 @@ class Reply(Subject):
     def offline(self, desk: Desk) -> Draft:
         return Draft("\n".join(one.text for one in self._still_owed(desk.home)))
 
-    @classmethod
-    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
-        return next(cls.candidates(scene), None) if (major, sub) == (cls.major, cls.sub) else None
-
     def is_told_by(self, home: Home, text: str) -> bool:
         return any(holds_whole(text, one.text) for one in self._owed(home))
 
@@ -59,9 +55,9 @@ class Reply(Subject):
 
     def on_refused(self, scene: Scene, receipt: Receipt) -> None:
         """A line that the channel will not take is given up, so that it holds no later one."""
+        if receipt.is_outage:
+            return
         for one in self._owed(scene.home):
-            if receipt.is_outage:
-                continue
             if one.refused_at:
                 replies.remove(scene.home.ledger, one.id)
             else:

@@ -10,13 +10,13 @@ from heartbeat.core.values import Button, Draft, Message, PromptTask, Rank, Rece
 from heartbeat.policy import gates
 from heartbeat.store import replies
 from heartbeat.store.home import Home
-from heartbeat.subjects.subject import Scene, Subject
+from heartbeat.subjects.subject import FixedSubject, Scene
 
 if TYPE_CHECKING:
     from heartbeat.compose.desk import Desk
 
 
-class Response(Subject):
+class Response(FixedSubject):
     kind: ClassVar[str] = "reply"
     buttons: ClassVar[tuple[Button, ...]] = ()
     major: str = "reply"
@@ -42,10 +42,6 @@ class Response(Subject):
 
     def offline(self, desk: Desk) -> Draft:
         raise Hold(Cause.MODEL_SILENT())
-
-    @classmethod
-    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
-        return next(cls.candidates(scene), None) if (major, sub) == (cls.major, cls.sub) else None
 
     def as_it_stands(self, scene: Scene) -> Self:
         if not _is_welcome(scene):

@@ -9,7 +9,7 @@ from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Button, Draft, Message, Rank, Receipt
 from heartbeat.policy.state import Risk
 from heartbeat.store.home import Home
-from heartbeat.subjects.subject import Scene, Subject
+from heartbeat.subjects.subject import FixedSubject, Scene
 
 if TYPE_CHECKING:
     from heartbeat.compose.desk import Desk
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FRESH = 2 * HOUR
 
 
-class Safety(Subject):
+class Safety(FixedSubject):
     kind: ClassVar[str] = "safety"
     must_be_sent: ClassVar[bool] = True
     buttons: ClassVar[tuple[Button, ...]] = ()
@@ -36,10 +36,6 @@ class Safety(Subject):
 
     def offline(self, desk: Desk) -> Draft:
         return Draft(desk.home.settings.safety.message or desk.say("safety"))
-
-    @classmethod
-    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
-        return next(cls.candidates(scene), None) if (major, sub) == (cls.major, cls.sub) else None
 
     def as_it_stands(self, scene: Scene) -> Self:
         """The words may have aged while the message was on its way."""

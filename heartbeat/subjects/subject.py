@@ -115,6 +115,15 @@ class Subject(Record):
         return cls(**fields).replace(style=Style(stored["style"]), rank=Rank(stored["rank"]))
 
 
+class FixedSubject(Subject):
+    """A kind whose major and sub never vary, so naming them means the one that is waiting."""
+
+    @classmethod
+    def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
+        waiting = cls.candidates(scene) if (major, sub) == (cls.major, cls.sub) else ()
+        return next(iter(waiting), None)
+
+
 def holds_whole(text: str, title: str) -> bool:
     """Whether the title stands in the text, and not as a piece of a longer word."""
     words = r"\s+".join(map(re.escape, (title.rstrip(".。") or title).split()))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Hold
 from heartbeat.core.values import Draft, PromptTask, Rank
-from heartbeat.policy.asked import is_punctual
+from heartbeat.policy.asked import asked_rank
 from heartbeat.policy.concerns import TASKS, Concern, Kind, is_last_call
 from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
@@ -27,8 +27,8 @@ class Task(Promise):
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         waiting = cls.waiting(scene)
         if snoozed := next((one for one in waiting if one.is_asked), None):
-            is_on_time = is_punctual(snoozed, scene.tick.now, scene.tick.zone)
-            yield cls.about(snoozed).replace(rank=Rank.ASKED if is_on_time else Rank.REMINDER)
+            rank = asked_rank(snoozed, scene.tick.now, scene.tick.zone)
+            yield cls.about(snoozed).replace(rank=rank)
         concern = next((one for one in waiting if not waits_for_tomorrow(scene, one)), None)
         if concern and concern.kind in TASKS:
             rank = Rank.CONCERN if _is_extra(scene, concern) and concern.said_times else Rank.TASK

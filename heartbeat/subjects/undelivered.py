@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from heartbeat.core.remarks import Code, Remark
-from heartbeat.core.values import Rank
 from heartbeat.policy import gates
-from heartbeat.policy.asked import is_punctual
+from heartbeat.policy.asked import asked_rank
 from heartbeat.policy.concerns import Concern, priority
 from heartbeat.policy.state import Intake
 from heartbeat.policy.tries import Miss
@@ -62,7 +61,7 @@ def _waiting(scene: Scene, concern: Concern) -> Remark:
     kind = next(kind for kind in promises if concern.kind in kind.concern_kinds)
     rank, situation = kind.rank_of(concern), scene.situation
     if concern.is_asked:
-        rank = Rank.ASKED if is_punctual(concern, situation.at, scene.tick.zone) else Rank.REMINDER
+        rank = asked_rank(concern, situation.at, scene.tick.zone)
     if waits_for_tomorrow(scene, concern):
         return Standing.ONE_A_DAY()
     if hold := gates.first_hold(situation, rank):

@@ -187,7 +187,7 @@ def _request(words: Words, times: list[Found], start: int, verb: Stretch, body: 
 
 
 def _ends_a_series(words: Words, found: Found) -> bool:
-    marked = f"{words.folded[max(0, found.start - 10) : found.start + 1]}"
+    marked = words.folded[max(0, found.start - 10) : found.start + 1]
     return found.phrases[0].names_a_day and bool(Reminding.ENDS_A_SERIES.find(marked))
 
 

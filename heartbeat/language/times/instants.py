@@ -189,7 +189,7 @@ def _plain_hour(phrase: TimePhrase, outlook: Outlook) -> int | None:
 
 
 def _fits(hour: int, cue: Part | None) -> bool:
-    """ "Dinner" says nothing about two o'clock."""
+    """A cue such as "dinner" says nothing about two o'clock."""
     return bool(cue and any(cue.begins <= one < cue.ends for one in (hour, hour + 12)))
 
 

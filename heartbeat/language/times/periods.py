@@ -32,7 +32,7 @@ def read_end(text: str, now: datetime) -> float:
 
 def end_at(phrase: TimePhrase, now: datetime) -> datetime:
     """For "until Monday", where the phrase names the end itself."""
-    if phrase.names_a_time and phrase.hour is not None and not phrase.names_a_day:
+    if phrase.hour is not None and not phrase.names_a_day:
         return _next_such_hour(phrase, now)
     if phrase.weeks and not (phrase.weekdays or phrase.is_weekend):
         phrase = replace(phrase, weekdays=(0,))

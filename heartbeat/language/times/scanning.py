@@ -13,6 +13,7 @@ from heartbeat.language.times.values import FROM_TABLE, FROM_WORDS
 
 LONGEST_PHRASE = 100
 Fields = dict[str, Any]
+_OWN = ("is_24_hour", "has_colon", "usual_hour")
 
 
 class Piece(NamedTuple):
@@ -126,9 +127,6 @@ def _as_found(folded: str, run: list[list[Piece]], earliest: int) -> Found:
         all(piece.is_weak for piece in pieces),
         next((piece.error for piece in pieces if piece.error), None),
     )
-
-
-_OWN = ("is_24_hour", "has_colon", "usual_hour")
 
 
 def _completed(own: Fields, shared: Fields) -> Fields:

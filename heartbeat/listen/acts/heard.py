@@ -21,6 +21,7 @@ from heartbeat.store.journal import Journal
 from heartbeat.store.retention import tidy_by
 
 UNCLEAR = "unclear"
+MOST_LISTED = 5
 
 
 class Understood(NamedTuple):
@@ -59,7 +60,7 @@ class Heard(NamedTuple):
         return self.when(at).removeprefix("on ")
 
     def listed(self, names: list[str]) -> str:
-        return wording(self.home.settings.language, "list_separator").join(names)
+        return wording(self.home.settings.language, "list_separator").join(names[:MOST_LISTED])
 
     def ask_back(self, gap: Gap, **values: object) -> Understood:
         """The next words may settle it."""

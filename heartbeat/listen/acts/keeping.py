@@ -7,8 +7,6 @@ from heartbeat.listen import forgetting, memories
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
 from heartbeat.store import words
 
-MOST_LISTED = 5
-
 
 @carry_out.register
 def _remember(act: Remember, heard: Heard) -> Understood:
@@ -26,7 +24,7 @@ def _forget(act: Forget, heard: Heard) -> Understood:
     if len(things := found.things) > 1 and not act.is_for_all:
         if home.settings.channel.is_group:
             return heard.ask_back(Gap.WHICH_ONE, titles=len(things))
-        return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(things[:MOST_LISTED]))
+        return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(things))
     had_reminder = any(one.next_at for one in found.reminders)
     forgetting.erase(home, wanted, found)
     heard.journal.event("heard", "forget")

@@ -9,7 +9,6 @@ from heartbeat.core.clock import DAY, MINUTE, within
 from heartbeat.core.outcome import Failure
 from heartbeat.core.values import Origin
 from heartbeat.language.acts import Cancel, Change, Done, Gap, LetGo, Move, Remind, Unclear
-from heartbeat.language.credentials import mask_keys
 from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.naming import best_named
 from heartbeat.language.phrases import joined
@@ -24,9 +23,9 @@ from heartbeat.policy.concerns import Concern, Kind, State
 from heartbeat.policy.dialogue import STILL_IN_MIND, Dialogue
 from heartbeat.policy.state import Pause
 from heartbeat.store import concerns as stored
+from heartbeat.store.masking import as_written
 
 USUAL_SNOOZE = Span(seconds=30 * MINUTE)
-MOST_LISTED = 5
 
 
 @carry_out.register
@@ -42,7 +41,7 @@ def _remind(act: Remind, heard: Heard) -> Understood | None:
 
 def set_reminder(act: Remind, heard: Heard) -> Understood:
     home, turn = heard.home, heard.turn
-    title = mask_keys(home.masked(without_controls(act.title))) or heard.say("untitled")
+    title = as_written(home, without_controls(act.title)) or heard.say("untitled")
     at = _on_the_minute(act.at, turn.at)
     key = f"due-{zlib.crc32(f'{fold(title)} {at} {act.every}'.encode()):08x}"
     new = Concern(key, Kind.DUE, title, due=at, every=act.every, expires=act.until, is_asked=True)
@@ -91,7 +90,7 @@ def _change(act: Change, heard: Heard) -> Understood | None:
     if len(found) > 1 and not goes_together and not act.takes_every_match:
         titles = [
             f"{one.title} ({heard.bare(one.next_at)})" if one.next_at else one.title
-            for one in found[:MOST_LISTED]
+            for one in found
         ]
         return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(titles))
     return apply_change(act, heard, found)
@@ -105,11 +104,11 @@ def apply_change(act: Change, heard: Heard, found: list[Concern]) -> Understood:
     home, now, zone = heard.home, heard.tick.now, heard.tick.zone
     for concern in found:
         if isinstance(act, Cancel) or not concern.every:
-            concerns.close(home, heard.journal, concern, State.DONE, now, "the user said so")
+            _close(heard, concern)
         else:
             stored.save(home.ledger, past_this_occurrence(concern, now, zone))
-    name, titles = "done" if isinstance(act, Done) else "cancel", [one.title for one in found]
-    reply = heard.say(name, title=heard.listed(titles[:MOST_LISTED]))
+    name = "done" if isinstance(act, Done) else "cancel"
+    reply = heard.say(name, title=heard.listed([one.title for one in found]))
     return Understood(name, {"key": found[0].key}, reply)
 
 
@@ -123,11 +122,15 @@ def _skip(heard: Heard, found: list[Concern], in_days: int) -> Understood:
         if concern.every:
             stored.save(home.ledger, resumed_after(concern, end - 1, zone))
         else:
-            why = "the user said so"
-            concerns.close(home, heard.journal, concern, State.DONE, heard.tick.now, why)
+            _close(heard, concern)
     key = "skip" if any(one.every for one in due) else "cancel"
-    reply = heard.say(key, title=heard.listed([one.title for one in due[:MOST_LISTED]]))
+    reply = heard.say(key, title=heard.listed([one.title for one in due]))
     return Understood("cancel", {"key": due[0].key}, reply)
+
+
+def _close(heard: Heard, concern: Concern) -> None:
+    why = "the user said so"
+    concerns.close(heard.home, heard.journal, concern, State.DONE, heard.tick.now, why)
 
 
 def _move(act: Move, heard: Heard, found: list[Concern]) -> Understood:
@@ -149,7 +152,7 @@ def _moved_to(heard: Heard, found: list[Concern], at: float, is_snooze: bool) ->
         stored.save(heard.home.ledger, moved(concern, at, is_snooze))
         heard.journal.event("concern", "moved", "", at, key=concern.key)
     _speak_of(heard, found[0])
-    titles = heard.listed([one.title for one in found[:MOST_LISTED]])
+    titles = heard.listed([one.title for one in found])
     key = ("move_once" if is_snooze else "move_series") if found[0].every else "move"
     reply = heard.say(key, when=heard.bare(at), title=titles)
     return Understood("move", {"key": found[0].key, "at": heard.tick.iso(at)}, reply)
@@ -184,7 +187,7 @@ def _on_the_day_of(old: datetime, phrase: TimePhrase) -> list[TimePhrase]:
 
 
 def _meant(act: Change, heard: Heard) -> list[Concern]:
-    now, spoken_of = heard.turn.at, _last_spoken_of(heard)
+    now = heard.turn.at
     live = [
         one
         for one in stored.open_ones(heard.home.ledger)
@@ -193,12 +196,11 @@ def _meant(act: Change, heard: Heard) -> list[Concern]:
     ]
     if act.takes_every_match and not act.target:
         return live
-    if isinstance(act, Done) and not act.names_a_reminder:
-        spoken_of = _just_said(heard)  # After a confirmation, 好了 is only "OK".
+    # "I paid the rent" counts only in answer to the reminder. After a confirmation, 好了 is "OK".
+    is_a_remark = isinstance(act, Done) and not act.names_a_reminder
+    spoken_of = _just_said(heard) if is_a_remark else _last_spoken_of(heard)
     if not act.target:
         return spoken_of or (live if act.names_a_reminder else [])
-    # "I paid the rent" tells us something only in answer to the reminder.
-    is_a_remark = isinstance(act, Done) and not act.names_a_reminder
     among = spoken_of if is_a_remark else live
     times = [clock.local(one.next_at or one.due or now, heard.tick.zone) for one in among]
     places = best_named(act.target, [one.title for one in among], times)
