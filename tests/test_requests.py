@@ -231,6 +231,15 @@ def test_the_topic_that_is_named_is_muted_and_no_other(hb, webhook, words):
     assert speak(hb, "17:15", 2)["sub"] == "films"
 
 
+@pytest.mark.parametrize(("subs", "muted"), [('"明日方舟" = 1', ["明日方舟"]), ("chess = 1", [])])
+def test_having_no_interest_in_one_thing_never_marks_down_another(hb, subs, muted):
+    hb.configure(f"[topics.culture]\nsubs = {{ music = 1, {subs} }}")
+    hb("record", "culture", "music", "Heard anything good?", now=at("11:50"), code=0)
+    tell(hb, "我对明日方舟不感兴趣", "12:00")
+    listed = hb.json("interests")
+    assert (listed["muted"], listed["interests"]) == (muted, [])
+
+
 def test_status_shows_what_chat_has_set_and_resume_all_undoes_it(hb):
     for minute, words in enumerate(["never before noon", "text me less", "mute anime", "/pause 3d"]):
         tell(hb, words, f"12:0{minute}")
@@ -254,6 +263,15 @@ def test_forget_asks_if_several_things_match(chat):
     assert chat.say("forget what I said about bees", "12:00").startswith("Which one")
     chat.say("my sister", "12:01")
     assert [one["text"] for one in chat.hb.json("memory", "list")["memories"]] == ["I am allergic to bees"]
+
+
+def test_asking_which_to_forget_copies_no_memory_into_the_sent_log(chat):
+    for text in ("My sister keeps bees", "I am allergic to bees"):
+        chat.hb("memory", "add", text, code=0)
+    question = chat.say("forget what I said about bees", "12:00")
+    chat.say("all", "12:01")
+    assert [name for name, content in chat.hb.files().items() if b"allergic" in content] == []
+    assert "2 things" in question
 
 
 def test_words_to_a_host_make_no_reminder_and_are_not_about_an_old_message(hb, webhook):

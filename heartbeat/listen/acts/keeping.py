@@ -16,15 +16,13 @@ def _remember(act: Remember, heard: Heard) -> Understood:
 
 @carry_out.register
 def _forget(act: Forget, heard: Heard) -> Understood:
-    """Its reply does not name the thing, since the sent log keeps replies for good."""
+    """Its replies do not name the thing, since the sent log keeps replies for good."""
     home = heard.home
     if not (wanted := act.text or _said_before(heard)):
         return Understood(UNCLEAR, reply=heard.say("forget_what"))
     found = forgetting.matching(home, wanted)
     if len(things := found.things) > 1 and not act.is_for_all:
-        if home.settings.channel.is_group:
-            return heard.ask_back(Gap.WHICH_ONE, titles=len(things))
-        return heard.ask_back(Gap.WHICH_ONE, titles=heard.listed(things))
+        return heard.ask_back(Gap.WHICH_ONE, titles=heard.say("things_kept", count=len(things)))
     had_reminder = any(one.next_at for one in found.reminders)
     forgetting.erase(home, wanted, found)
     heard.journal.event("heard", "forget")
