@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.content import NO_DICE, march
+from tests.support.command import ALWAYS
+from tests.support.content import NO_DICE, NO_QUESTIONS, march
 from tests.support.server import DROP, Answer
 
 HALF_HOURS = [f"{hour:02}:{minute}" for hour in range(9, 23) for minute in (15, 45)]
@@ -61,6 +62,21 @@ def test_a_message_that_is_always_refused_holds_no_other_and_is_set_aside(hb, ch
     tick(hb, HALF_HOURS[8:12])
     assert len(channel.requests) == tried
     assert "Forbidden" in hb("doctor").out
+
+
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_a_refused_task_gives_way_to_small_talk_only_until_some_gets_through(hb, channel, is_mended):
+    hb.configure(NO_QUESTIONS + ALWAYS + channel.settings)
+    channel.trouble = lambda body: "Forbidden" in body and Answer("not that word", 400)
+    hb("concern", "add", "failed", "Forbidden", "--key", "Forbidden", code=0)
+    tick(hb, HALF_HOURS[:3])
+    tick(hb, ["17:15"])
+    assert (len(channel.arrived), times_named(channel, "Forbidden")) == (1, 0)
+    if is_mended:
+        channel.trouble = lambda body: None
+    tick(hb, ["17:15"], day=9)
+    assert times_named(channel, "Forbidden") == is_mended
+    assert undelivered(hb) == ({} if is_mended else {"Forbidden": "set_aside"})
 
 
 @pytest.mark.parametrize("status", [500, 502, 504])

@@ -16,7 +16,7 @@ from heartbeat.steps.beat import current_mode, live_beat, own_session, subject_o
 from heartbeat.steps.gate import clear_gates, gather
 from heartbeat.steps.odds import Odds, odds
 from heartbeat.steps.run import Push, Run
-from heartbeat.store import beats, outbox
+from heartbeat.store import beats, messages, outbox
 from heartbeat.store.beats import Beat, Stage
 from heartbeat.store.logs import Log, month_of
 from heartbeat.subjects.subject import Subject
@@ -31,7 +31,9 @@ def roll(run: Run, mode: str | None = None) -> Go:
     mode = given or current_mode(home, run.tick.now)
     with home.ledger.transaction():
         _check_turn(run, subject)
-        if subject and not (subject.gives_way and _small_talk_may_roll(run, scene.situation)):
+        if subject and not (
+            _gives_way(run, subject) and _small_talk_may_roll(run, scene.situation)
+        ):
             return _open_for(run, subject, mode)
         outcome = _throw(run, scene.situation, mode)
         if subject and isinstance(outcome, Hold):
@@ -51,6 +53,14 @@ def _check_turn(run: Run, subject: Subject | None) -> None:
             raise Hold(Cause.BEAT_IS_OPEN(), beat.began + run.home.settings.limits.timeout)
     if not subject and not skips_dice and beats.was_rolled(run.home.ledger, _slot(run)):
         raise Hold(Cause.ALREADY_ROLLED(), _slot(run) + clock.SLOT)
+
+
+def _gives_way(run: Run, subject: Subject) -> bool:
+    """Only until another message gets through. Its next try then delivers it or sets it aside."""
+    if not subject.gives_way:
+        return False
+    last = messages.last(run.home.ledger, run.tick.now)
+    return not last or last.at < subject.refused_at
 
 
 def _small_talk_may_roll(run: Run, situation: Situation) -> bool:
