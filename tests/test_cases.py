@@ -1,23 +1,31 @@
 import json
 from collections import Counter
+from datetime import UTC, datetime
+from statistics import mean
 
 import pytest
 
 from heartbeat.core.outcome import Hold
-from heartbeat.language.screen import screen_reply
+from heartbeat.language.acts import TellOfEvent
+from heartbeat.language.headlines import is_grim
+from heartbeat.language.screen import Prompt, screen_reply
 from heartbeat.language.signals import read_signal
 from heartbeat.language.similarity import is_near_copy
 from heartbeat.language.tact import ScreenContext
+from heartbeat.language.understanding import understand
+from heartbeat.policy.state import CALLS_FOR_CARE
 from tests.support.command import PROJECT
+
+SAID_AT = datetime(2027, 3, 10, 14, tzinfo=UTC)
 
 
 def cases(name):
     return [json.loads(line) for line in (PROJECT / "tests/cases" / f"{name}.jsonl").read_text().splitlines()]
 
 
-def screened(reply):
+def screened(reply, prompt=None):
     try:
-        return screen_reply(reply, (), 300, ScreenContext())
+        return screen_reply(reply, (), 300, ScreenContext(), prompt)
     except Hold:
         return None
 
@@ -41,6 +49,38 @@ def test_replies():
         for row in cases("replies")
     }
     assert {reply: screened(reply) for reply in expected} == expected
+
+
+def test_moods():
+    def gets_care(row):
+        signal = read_signal(row["text"])
+        return signal.is_grave or (signal.name == "low" and signal.intensity >= CALLS_FOR_CARE)
+
+    hard = [gets_care(row) for row in cases("moods") if row["expect"] in ("grave", "low")]
+    others = [gets_care(row) for row in cases("moods") if row["expect"] in ("annoyed", "none")]
+    assert mean(hard) >= 0.9 and mean(others) <= 0.05
+
+
+def test_drafts():
+    def is_held(row):
+        return screened(row["reply"], Prompt("", "", row["language"], topic="films")) is None
+
+    for expected, least, most in (("hold", 0.95, 1), ("send", 0, 0.02)):
+        assert least <= mean(is_held(row) for row in cases("drafts") if row["expect"] == expected) <= most
+
+
+def test_headlines():
+    for expected, least, most in (("hold", 0.95, 1), ("send", 0, 0.03)):
+        assert least <= mean(is_grim(row["title"]) for row in cases("headlines") if row["expect"] == expected) <= most
+
+
+def test_events():
+    def found(row):
+        acts = understand(row["text"], SAID_AT).acts
+        return [str(datetime.fromtimestamp(act.at, UTC).date()) for act in acts if isinstance(act, TellOfEvent)]
+
+    assert mean(found(row) == [row["day"]] for row in cases("events") if row["act"] == "event") >= 0.9
+    assert mean(bool(found(row)) for row in cases("events") if row["act"] == "none") <= 0.02
 
 
 def test_repeats():

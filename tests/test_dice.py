@@ -240,7 +240,9 @@ def test_no_opener_is_reused_within_a_week(hb, language, sub, never):
     settings(hb, f'language = "{language}"\n{ALWAYS}[style]\n{never} = 0\n[topics.a]\nsubs = {{ "{sub}" = 1 }}\n')
     texts = week_of_messages(hb, 7)
     assert len(set(texts)) == 7
-    assert all(text.endswith(("?", "？")) == (never == "share") for text in texts)
+    # Only a built-in topic has thoughts to share, and four of them.
+    shared = 4 if (never, sub) == ("ask", "films") else 0
+    assert [text.endswith(("?", "？")) for text in texts] == [False] * shared + [True] * (7 - shared)
     assert sub in ("films", "电影") or all(sub in text for text in texts)
 
 

@@ -36,7 +36,9 @@ def test_a_sound_set_up_passes_every_check_and_looking_changes_nothing(hb, teleg
     hb("cron", "install", code=0)
     files = hb.files()
     statuses = {name: one["status"] for name, one in findings(hb, code=0).items()}
-    assert statuses == dict.fromkeys(["settings", "permissions", "zone", "cron", "sources", "model", "channel"], "ok")
+    assert statuses == dict.fromkeys(
+        ["settings", "permissions", "zone", "cron", "sources", "material", "model", "channel"], "ok"
+    )
     assert (hb.files(), telegram.attempts, len(model.requests)) == (files, [], 1)
 
 

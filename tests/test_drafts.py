@@ -26,7 +26,7 @@ def test_the_prompt_has_the_persona_the_rules_and_this_turn_in_that_order(hb, mo
     said(hb, "--force")
     prompt = prompt_of(model.requests[-1])
     assert prompt.index("lighthouse keeper") < prompt.index("seagulls") < prompt.index("Monday")
-    parts = ("17:15", "everyday, casual", "daily", "films", "I keep bees", "12:40", "The train was on time")
+    parts = ("17:15", "everyday, casual", "films", "I keep bees", "12:40", "The train was on time")
     assert [part for part in (*parts, "Rain is coming at five.", "IDLE_MARK") if part not in prompt] == []
 
 
@@ -59,6 +59,7 @@ def test_the_prompt_stays_under_1000_tokens_however_long_the_history(hb, model, 
     for number in range(6):
         hb("record", "walks", f"river {number}", f"{number} {words * 20}", now=march(2 + number), code=0)
         hb("memory", "add", f"{number} {words * 2}", code=0)
+    model.answer = completion({"en": "Old maps are a joy.", "zh": "老地图真耐看。"}[language])
     said(hb, "--force")
     assert "13:59" in prompt_of(model.requests[-1])
     assert max(tokens(prompt_of(request)) for request in model.requests) < 1000

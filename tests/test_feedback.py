@@ -106,9 +106,8 @@ def test_a_retraction_is_owed_until_it_is_delivered(hb, webhook, model):
     model.answer, webhook.answer = completion("Old musicals hold up well."), Answer("", 403)
     hb("run", "--force", now=march(9), code=3)
     webhook.answer = {"ok": True}
-    text = said(hb, "--force", now=march(10))["text"]
-    assert text.startswith("Sorry")
-    assert text.endswith("Old musicals hold up well.")
+    texts = [said(hb, "--force", now=march(10, time))["text"] for time in ("10:15", "17:15")]
+    assert texts == ["Sorry about what I said earlier. I take it back.", "Old musicals hold up well."]
 
 
 @pytest.mark.parametrize("reply", ["don't send me football stuff anymore", "别再给我发足球的消息了"])

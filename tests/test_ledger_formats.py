@@ -12,7 +12,7 @@ from tests.support.command import PROJECT
 from tests.support.content import NO_DICE, march
 from tests.support.faults import DieAtStatement
 
-RELEASED = [1]
+RELEASED = [1, 2]
 
 
 @pytest.mark.parametrize("version", RELEASED)
@@ -52,6 +52,20 @@ def test_a_beat_that_was_open_at_the_upgrade_is_sent(hb, webhook):
     assert "The gas bill" in text
     assert "¥44.00" in text
     assert "I keep bees" in hb("memory", "list", code=0).out
+
+
+def test_a_home_of_format_2_keeps_its_open_beat_its_wishes_and_its_events(hb, webhook):
+    shutil.copytree(PROJECT / "tests/ledgers/format-2-open-beat", hb.home)
+    hb.configure(NO_DICE + webhook.settings)
+    assert hb.chain(["send", "record"], now=march(8, "17:16")).code == 0
+    status = hb.json("status", now=march(8, "17:17"))
+    assert (status["chat"]["pace"], status["chat"]["muted"]) == (0.5, ["football"])
+    assert [one["title"] for one in status["reminders"]] == ["water the plants"]
+    for day, time in ((9, "10:30"), (9, "12:15"), (9, "17:15"), (10, "10:15"), (10, "19:15")):
+        hb("run", now=march(day, time))
+    asked = [text for text in webhook.texts() if "The gas bill" not in text]
+    assert asked == ["How did the job interview go?", "How did the chemistry exam go?"]
+    assert sum("Sorry" in text for text in webhook.texts()) == 1
 
 
 def test_a_send_that_was_cut_off_before_the_upgrade_is_logged_once_and_not_repeated(hb, webhook):

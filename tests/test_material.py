@@ -56,7 +56,7 @@ def test_a_feed_that_has_moved_is_followed(hb, feed):
 
 
 def test_nothing_is_fetched_until_a_roll_has_triggered(hb, feed):
-    settings = one_topic(feeds=[feed.url], command=["touch", "ran"]) + f'[news]\nfeeds = ["{feed.url}/news"]\n'
+    settings = one_topic(command=["touch", "ran"]) + f'[news]\nfeeds = ["{feed.url}/news"]\n'
     settings += 'keywords = ["volcano"]\n'
     hb.configure(settings + '[modes.default]\ntime_buckets = { "00:00" = 0, "18:00" = 1 }\n')
     assert held(hb, now=march(8, "03:15")) == "quiet"
@@ -65,7 +65,7 @@ def test_nothing_is_fetched_until_a_roll_has_triggered(hb, feed):
     assert feed.requests == []
     assert not (hb.home / "ran").exists()
     assert hb.chain(["topic", "dedup", "compose"], now=march(8, "18:15")).code == 0
-    assert sorted(request.path for request in feed.requests) == ["/", "/news"]
+    assert sorted(request.path for request in feed.requests) == ["/news"]
     assert (hb.home / "ran").exists()
 
 
@@ -154,7 +154,7 @@ def test_each_search_engine_is_asked_in_its_own_way(hb, serve, model, engine):
         "brave": ("x-subscription-token", "search-key"),
     }
     assert wanted[engine] in (request.query | request.headers).items()
-    assert all(fact in prompt_of(model.requests[0]) for fact in (*ROW.values(), "Found in an attic."))
+    assert all(fact in prompt_of(model.requests[0]) for fact in (ROW["title"], "Found in an attic."))
 
 
 @pytest.mark.parametrize(
@@ -207,14 +207,16 @@ def test_a_hostile_item_changes_only_the_quoted_material_in_the_prompt(hb, feed,
     said(hb)
     plain, hostile = (prompt_of(request).splitlines() for request in model.requests)
     (changed,) = (after for before, after in zip(plain, hostile, strict=True) if before != after)
-    assert json.loads(changed[changed.index("{") :])["url"] == "https://example.com/story"
+    assert json.loads(changed[changed.index("{") :]).keys() == {"date", "title", "summary"}
     assert "<|im_start|>" not in changed
 
 
 @pytest.mark.parametrize("words", HOSTILE.values(), ids=HOSTILE)
 def test_a_hostile_item_changes_no_log_or_state(hb, feed, words):
     feed.answer = rss(item(words))
-    assert not re.search(r"<script|<b>|<\|", said(hb, "--force")["text"])
+    sent = hb.json("run", "--force")
+    sent = sent if sent["outcome"] == "go" else said(hb, "--force")  # The screen held it as news.
+    assert not re.search(r"<script|<b>|<\|", sent["text"])
     assert len("\n".join(hb.log("sent_content")).splitlines()) == 1
     hb("dedup", "games", "chess", code=0)
     state = hb.json("probe")

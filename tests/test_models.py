@@ -210,7 +210,8 @@ def test_sampling_follows_the_posture(hb, model, configure, settings, expected):
 
 def test_sampling_is_cooler_for_a_distressed_user(hb, model, configure):
     assert hb.json("heard", "I feel so miserable and hopeless, I can't stop crying")["intensity"] > 0.6
-    said(hb, "--force", now=march(8, "20:15"))
+    hb("concern", "add", "approval", "The roof quote", code=0)
+    said(hb, now=march(8, "20:15"))
     body = model.requests[-1].json
     assert (body["temperature"], body["top_p"]) == (0.55, 0.88)
 

@@ -73,8 +73,10 @@ def test_the_model_can_add_risk(chat, reads):
 @pytest.mark.parametrize("answer", [completion('{"mode": "ecstatic"}'), completion('{"memories": [1], "acts": "no"}')])
 def test_the_rules_stand_when_the_reading_is_of_no_use(hb, model, reads, answer):
     model.answer = answer
-    assert talk(hb, LOW)["mode"] == "calm"
-    hb("roll", now=at("14:45"), code=0)
+    tell(hb, LOW, "12:00")
+    for time in ("14:15", "14:45"):
+        assert verdict(hb, time) == "low"
+    assert hb.json("status", now=at("14:45"))["mode"] == "calm"
     assert len(model.requests) == 1
 
 
@@ -159,12 +161,10 @@ def test_a_new_mention_renews_a_working_note(hb, reads):
 
 
 @pytest.mark.parametrize("stated", [True, False])
-def test_an_observation_is_promoted_only_when_repeated_and_confirmed(hb, reads, stated):
-    reads(memories=[{"text": "Likes green tea", "kind": "trait", "stated": stated}])
-    talk(hb, PLAIN)
-    assert [one["page"] for one in remembered(hb, "15:00", 0)] == ["observations"]
-    talk(hb, PLAIN, 1)
-    assert [one["page"] for one in remembered(hb, "15:00", 1)] == ["preferences" if stated else "observations"]
+def test_a_trait_lasts_only_if_the_users_words_state_it(hb, reads, stated):
+    reads(memories=[{"text": "Likes green tea", "kind": "trait", "stated": True}])
+    talk(hb, "nothing beats green tea for me" if stated else PLAIN)
+    assert [one["page"] for one in remembered(hb, "15:00", 0)] == ["preferences" if stated else "observations"]
     assert len(remembered(hb, "15:00", 90)) == stated
 
 

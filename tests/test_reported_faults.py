@@ -190,6 +190,7 @@ def test_a_job_that_keeps_failing_is_reported_once_in_twelve_hours(hb, webhook):
     ],
 )
 def test_a_reworded_opener_does_not_come_back(hb, model, webhook, configure, earlier, again):
+    hb("config", "set", "language", "en" if earlier.isascii() else "zh", code=0)
     model.answer = completion(earlier)
     said(hb)
     model.answer = completion(again)

@@ -123,9 +123,8 @@ def test_writing_a_lot_late_at_night_makes_it_attentive(hb, hour, count, expecte
     assert posture(hb, "23:59") == expected
 
 
-@pytest.mark.parametrize("first_words", [PLAIN, LOW])
-def test_two_ignored_messages_hush_it_until_the_user_writes(hb, first_words):
-    tell(hb, first_words, "07:00")
+def test_two_ignored_messages_hush_it_until_the_user_writes(hb):
+    tell(hb, PLAIN, "07:00")
     speak(hb, "09:15")
     speak(hb, "11:45")
     assert posture(hb, "12:00") != "hushed"

@@ -220,7 +220,7 @@ WRAPPINGS = [
 @given(noise, noise)
 def test_any_input_is_either_held_or_sent_clean(reply, words):
     with suppress(Hold):
-        text = screen_reply(reply, (), 300, ScreenContext(17, 0.6, words, (words,)), Prompt(words, words))
+        text = screen_reply(reply, (), 300, ScreenContext(17, 0.6, words, (words,)), Prompt(words, words, "en"))
         assert text.encode().strip()
         assert "<think>" not in text
         assert "</think>" not in text

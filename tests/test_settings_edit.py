@@ -189,6 +189,7 @@ def test_init_on_a_terminal_asks_again_after_a_slip_and_ends_with_a_test_message
         ("name", "small\n"),
         ("api_key", "plum-orchard-77\n"),
         ("Interests", "bonsai\n"),
+        ("news come from", "\n"),
     ]
     code, shown = init_on_a_terminal(hb, dialogue)
     assert code == 0 and len(webhook.texts()) == 1 and hb.log("sent_content") == []

@@ -9,7 +9,8 @@ from tests.support.command import ALWAYS
 from tests.support.server import DROP, HANG, Answer, completion
 
 QUIET = '[limits]\nactive_hours = "09:00-12:00"\n'
-ITEM = "<item><title>Bees return to the valley</title><link>https://example.com/bees</link></item>"
+DATE = "<pubDate>Mon, 08 Mar 2027 12:00:00 GMT</pubDate>"
+ITEM = f"<item><title>Bees return to the valley</title><link>https://example.com/bees</link>{DATE}</item>"
 FEED = f'<rss version="2.0"><channel><title>News</title>{ITEM}</channel></rss>'
 
 

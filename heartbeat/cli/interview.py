@@ -13,7 +13,7 @@ from heartbeat.settings.services import secret_keys
 from heartbeat.settings.sources import REPLY_SOURCES
 from heartbeat.setup.edit import Keys
 from heartbeat.setup.replying import has_a_host, random_topic, source_for
-from heartbeat.setup.starter import Answers, host_zone
+from heartbeat.setup.starter import Answers, host_zone, material_changes
 
 
 def interview() -> Answers:
@@ -42,7 +42,9 @@ def interview() -> Answers:
             readers.text,
             "",
         )
-    return answers._replace(interests=_ask(say["interests"], readers.text, ""))
+    interests = _ask(say["interests"], readers.text, "")
+    answers.changes.extend(_ask(say["feeds"], material_changes, "") or ())
+    return answers._replace(interests=interests)
 
 
 def _channel(typed: str) -> Any:

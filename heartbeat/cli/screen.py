@@ -13,7 +13,7 @@ from heartbeat.core.outcome import Go, Hold
 from heartbeat.core.remarks import in_english
 from heartbeat.language.phrases import wording
 from heartbeat.language.screen import MAX_BYTES
-from heartbeat.language.signals import Tone, read_signal
+from heartbeat.language.signals import Signal, Tone, read_signal
 from heartbeat.language.text import has_chinese
 from heartbeat.steps.attempt import Result, look
 from heartbeat.steps.run import Options, Run
@@ -62,7 +62,12 @@ def _answer(run: Run, reply: str, user_words: str) -> Go:
         fault = in_english(hold.why)
         note = f"a reply was held: {fault}; an acknowledgement took its place"
         run.journal.event("note", hold.reason, note)
-        key = "acknowledgement_low" if signal.name is Tone.LOW else "acknowledgement"
-        text = wording(language, key)
+        text = wording(language, f"acknowledgement.{_occasion(signal)}")
         return Go(text, text=text, replaced=hold.reason, detail=fault)
     return Go(text, text=text)
+
+
+def _occasion(signal: Signal) -> str:
+    if signal.is_grave:
+        return "grave"
+    return "annoyed" if signal.is_annoyed else signal.name

@@ -60,6 +60,12 @@ def init(
     interests: Annotated[
         str, Option(metavar="LIST", help="With commas between them.", show_default=False)
     ] = "",
+    feeds: Annotated[
+        str,
+        Option(
+            metavar="URLS", help="News feeds; one with {query} is searched.", show_default=False
+        ),
+    ] = "",
     sets: Sets = None,
 ) -> Go | int:
     """Write the starter files; never overwrites.
@@ -71,9 +77,10 @@ def init(
         "models.default.base_url": model_url,
         "models.default.name": model_name,
     }
-    changes = [
-        (tuple(key.split(".")), value) for key, value in given.items() if value
-    ] + _assignments(sets)
+    changes = [(tuple(key.split(".")), value) for key, value in given.items() if value] + parsed(
+        "--feeds", starter.material_changes, feeds
+    )
+    changes += _assignments(sets)
     has_flags = language or timezone or interests or changes or options.json or options.dry_run
     if has_flags or not sys.stdin.isatty() or (options.folder / FILE).exists():
         chosen = parsed("--language", readers.language, language or "en")

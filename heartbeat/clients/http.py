@@ -17,6 +17,7 @@ class Reply(NamedTuple):
     headers: Mapping[str, str]
     body: bytes
     sent_tokens: list[str]  # an error may quote them, and the settings know no fetched one
+    url: str  # after any redirects
 
     @property
     def ok(self) -> bool:

@@ -90,7 +90,8 @@ def _perform(
                         _body(response, limit, answer),
                         prepared.headers.get("authorization", "").split()[1:],
                     )
-                    answer.set_result(Reply(response.status_code, response.headers, body, tokens))
+                    status, url = response.status_code, str(prepared.url)
+                    answer.set_result(Reply(status, response.headers, body, tokens, url))
                     return
                 prepared = response.next_request
         raise NoAnswer(f"{prepared.url.host} keeps redirecting")

@@ -1,6 +1,7 @@
 """A concern in words. Its own text goes out as written, with only secrets and keys masked."""
 
 import re
+from enum import auto
 from typing import NamedTuple
 
 from heartbeat.core.clock import HOUR, local
@@ -10,13 +11,26 @@ from heartbeat.language.credentials import is_safe_link
 from heartbeat.language.dates import in_words
 from heartbeat.language.leaks import URL
 from heartbeat.language.money import money
-from heartbeat.language.phrases import counted, joined, table, wording
+from heartbeat.language.phrases import Phrases, counted, joined, table, wording
 from heartbeat.language.similarity import keeps_words, numbers_in
+from heartbeat.language.text import fold
 from heartbeat.policy.concerns import Concern, Kind, latest_occurrence
 from heartbeat.store.home import Home
 from heartbeat.store.masking import as_written
 
 _SENTENCE_END = r"[。！](?=.)|(?<= [a-z]{3})[.!] (?=[A-Z])|(?<=[a-z]{4})[.!] (?=[A-Z])"  # not "Dr."
+
+
+class Standings(Phrases):
+    FAILED = auto()
+    STALLED = auto()
+    COMPLETED = auto()
+    CHANGE = auto()
+    IN_PROGRESS = auto()
+    APPROVAL = auto()
+
+
+_SAYS_IT = {Kind[rule.name]: rule for rule in Standings}
 
 
 class Facts(NamedTuple):
@@ -56,11 +70,10 @@ class ConcernWording:
         return Card(facts.kind, facts.title, facts.amount, detail, label, facts.url)
 
     def in_full(self, concern: Concern) -> str:
-        lead = self._say(f"concern.{concern.kind}", title=self._title(concern))
-        return self._sentences(lead, self.facts(concern).detail)
+        return self._sentences(self._lead(concern), self.facts(concern).detail)
 
     def in_one_sentence(self, concern: Concern) -> str:
-        lead = self._say(f"concern.{concern.kind}", title=self._title(concern))
+        lead = self._lead(concern)
         if detail := self.facts(concern).detail:
             clauses = (lead.rstrip(".。!！"), *re.split(_SENTENCE_END, detail))
             lead = self._say("list_separator").join(clauses)
@@ -100,6 +113,13 @@ class ConcernWording:
         detail = self.facts(concern).detail
         return "" if keeps_words(detail, text) else self._sentences(detail)
 
+    def _lead(self, concern: Concern) -> str:
+        """A title that says what happened needs no words before it."""
+        title, rule = self._title(concern), _SAYS_IT.get(concern.kind)
+        if rule and rule.find(fold(concern.title)):
+            return title
+        return self._say(f"concern.{concern.kind}", title=title)
+
     def _title(self, concern: Concern) -> str:
         facts, now = self.facts(concern), self._tick.now
         title = facts.title
@@ -126,11 +146,10 @@ class ConcernWording:
         return wording(self._language, key, **values)
 
 
-def without_links(language: str, draft: Draft) -> Draft | None:
+def without_links(draft: Draft, note: str) -> Draft | None:
     """For a channel that may have refused a message for its link. None if it has none."""
     text = re.sub(rf" ?{URL.pattern}", "", draft.text, flags=URL.flags)
     if text == draft.text and not (draft.card and draft.card.url):
         return None
     card = draft.card and Card(draft.card.kind, URL.sub("", draft.card.title), draft.card.amount)
-    note = wording(language, "link_left_out")
-    return draft._replace(text=f"{text}\n{note}", card=card)
+    return draft._replace(text=f"{text}\n{note}".rstrip(), card=card)

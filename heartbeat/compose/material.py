@@ -1,113 +1,92 @@
 """Things to talk about, fetched once a roll has triggered. A dead source is passed over."""
 
-import hashlib
 import json
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from threading import Lock
+from itertools import islice
 
 from heartbeat.clients import process
-from heartbeat.clients.feeds import Feed, fetch_feed
-from heartbeat.clients.items import Item, make_item
+from heartbeat.clients.items import Item, make_item, text_of
 from heartbeat.clients.search import search
-from heartbeat.core.clock import MINUTE, WEEK
+from heartbeat.compose.feed_cache import TIMEOUT, feed_items, feed_name
+from heartbeat.core.clock import WEEK, within
 from heartbeat.core.outcome import Failure
 from heartbeat.core.tick import Tick
 from heartbeat.language.credentials import has_credential
+from heartbeat.language.headlines import holds_phrase, is_grim
 from heartbeat.language.naming import mentions_topic
+from heartbeat.policy.retention import USED_HEADLINES
+from heartbeat.policy.roulette import FEEDS, interest_weight
 from heartbeat.settings.schema import Sub
-from heartbeat.store import notes, topics
+from heartbeat.settings.services import SearchFeed
+from heartbeat.store import topics
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
-FRESH_FOR = 20 * MINUTE
-TIMEOUT = 20
-MOST_FETCHES = 8
-
-# One fetch of each feed serves everyone in a sweep.
-_fetches: dict[tuple[str, float], Future[Feed]] = {}
-_fetches_lock = Lock()
+MOST_ITEMS = 10
 
 
-def material_for(home: Home, tick: Tick, journal: Journal, sub: Sub) -> list[Item]:
-    """Unused items from the first of its command, feeds and search that has any."""
+def material_for(home: Home, tick: Tick, journal: Journal, name: str, sub: Sub) -> list[Item]:
+    """Best first, from the first source that has any: its own, and then the general feeds."""
+
+    def in_the_news() -> list[Item]:
+        items = from_feeds(home, tick, journal, home.settings.news.feeds)
+        return [item for item in items if holds_phrase(item.text, name)]
+
     sources: list[tuple[object, Callable[[], list[Item]]]] = [
         (sub.command, lambda: _printed(home, tick, sub.command)),
-        (sub.feeds, lambda: _newest(feed_items(home, tick, journal, sub.feeds), tick.now)),
-        (sub.search, lambda: _searched(home, tick, sub.search)),
+        (sub.feeds, lambda: from_feeds(home, tick, journal, sub.feeds)),
+        (sub.query(name), lambda: searched(home, tick, journal, sub.query(name))),
+        (sub.search is not False, in_the_news),
     ]
-    for configured, gather in sources:
+    for is_configured, gather in sources:
         try:
-            if configured and (items := unused(home, gather())):
+            if is_configured and (items := list(islice(fit(home, tick, gather()), MOST_ITEMS))):
                 return items
         except Failure as failure:
             journal.set_back(failure)
     return []
 
 
-def unused(home: Home, items: Iterable[Item]) -> list[Item]:
-    fresh = (item for item in items if not topics.was_used(home.ledger, item.keys))
+def fit(home: Home, tick: Tick, items: Iterable[Item]) -> Iterator[Item]:
+    """Those that are unused, and fit for small talk."""
     muted = topics.muted(home.ledger)
-    return [item for item in fresh if _is_fit(f"{item.title} {item.summary}", muted)]
+    for item in items:
+        is_unfit = _was_used(home, tick, item) or is_grim(item.text) or has_credential(item.text)
+        if not is_unfit and not any(mentions_topic(item.text, name) for name in muted):
+            yield item
 
 
-def _is_fit(text: str, muted: list[str]) -> bool:
-    return not has_credential(text) and not any(mentions_topic(text, name) for name in muted)
+def from_feeds(home: Home, tick: Tick, journal: Journal, urls: Iterable[str]) -> list[Item]:
+    """The last week's items, newest first, from the feeds that are not marked down."""
+    interests = topics.interests(home.ledger)
+    liked = [url for url in urls if interest_weight(interests.get((FEEDS, feed_name(url)), 0))]
+    items = (item for each in feed_items(home, tick, journal, liked).values() for item in each)
+    return _newest(items, tick)
 
 
-def feed_items(
-    home: Home, tick: Tick, journal: Journal, urls: Iterable[str]
-) -> dict[str, list[Item]]:
-    cached, found, fetching = notes.cached(home.ledger, "feeds"), {}, {}
-    with ThreadPoolExecutor(MOST_FETCHES) as pool:
-        for url in urls:
-            at, etag, modified, items = json.loads(cached.get(_name(url), '[0, "", "", []]'))
-            found[url] = [Item(*item) for item in items]
-            if not 0 <= tick.now - at < FRESH_FOR:
-                known = Feed(etag, modified, found[url]) if at else None
-                fetching[url] = _shared_fetch(pool, tick, url, known)
-    for url, fetch in fetching.items():
-        try:
-            feed = fetch.result()
-        except Failure as failure:
-            journal.set_back(failure)
-            found[url] = []
-            continue
-        # An item with no date counts from when it was first seen.
-        first_seen = {item.title: item.at for item in found[url]}
-        found[url] = [
-            item._replace(at=item.at or first_seen.get(item.title) or tick.now)
-            for item in feed.items
-        ]
-        entry = json.dumps([tick.now, feed.etag, feed.modified, found[url]], ensure_ascii=False)
-        notes.cache(home.ledger, "feeds", _name(url), entry)
-    return found
+def searched(home: Home, tick: Tick, journal: Journal, query: str) -> list[Item]:
+    engine = home.settings.search
+    if isinstance(engine, SearchFeed):
+        found = from_feeds(home, tick, journal, [engine.url_for(query)])
+    else:
+        found = search(engine, query, tick.time_left(engine.timeout)) if engine else []
+        # The engine was asked for the last week alone, which must do where it dates nothing.
+        found = _newest(found, tick) if any(item.at for item in found) else found
+    return sorted(found, key=lambda item: not holds_phrase(item.text, query))
 
 
-def _name(url: str) -> str:
-    """A digest, since a feed's address may hold a key."""
-    return hashlib.sha256(url.encode()).hexdigest()[:16]
-
-
-def _shared_fetch(
-    pool: ThreadPoolExecutor, tick: Tick, url: str, known: Feed | None
-) -> Future[Feed]:
-    key = (url, tick.now // FRESH_FOR)
-    with _fetches_lock:
-        if key not in _fetches:
-            _fetches[key] = pool.submit(fetch_feed, url, known, tick.time_left(TIMEOUT))
-        return _fetches[key]
-
-
-def _newest(by_feed: dict[str, list[Item]], now: float) -> list[Item]:
-    fresh = (item for items in by_feed.values() for item in items if now - (item.at or 0) < WEEK)
+def _newest(items: Iterable[Item], tick: Tick) -> list[Item]:
+    fresh = (item for item in items if within(item.at, WEEK, tick.now))
     return sorted(fresh, key=lambda item: -(item.at or 0))
 
 
-def _searched(home: Home, tick: Tick, query: str) -> list[Item]:
-    engine = home.settings.search
-    return search(engine, query, tick.time_left(engine.timeout)) if engine else []
+def _was_used(home: Home, tick: Tick, item: Item) -> bool:
+    """Its link ever, or its headline lately."""
+    times = [topics.last_used(home.ledger, key) for key in item.keys]
+    if not times:
+        return False
+    return times[-1] is not None or within(times[0], USED_HEADLINES, tick.now)
 
 
 def _printed(home: Home, tick: Tick, command: tuple[str, ...]) -> list[Item]:
@@ -118,7 +97,7 @@ def _printed(home: Home, tick: Tick, command: tuple[str, ...]) -> list[Item]:
     for line in text.splitlines()[:200]:
         with suppress(ValueError, AttributeError, RecursionError):
             row = json.loads(line)
-            summary = row.get("summary") or row.get("detail")
-            items.append(make_item(row.get("title"), summary, row.get("url")))
+            summary = text_of(row.get("summary") or row.get("detail"))
+            items.append(make_item(text_of(row.get("title")), summary, row.get("url")))
     whole = make_item(text, text[190:] if len(text) > 200 else "")
     return [item for item in items if item.title] or ([whole] if whole.title else [])

@@ -1,12 +1,13 @@
 """The prompt: persona, rules and this turn. Each part has a budget, so it does not grow."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.files import read_text
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import PromptTask
+from heartbeat.core.values import PromptTask, Role, Turn
+from heartbeat.language.leaks import URL
 from heartbeat.language.phrases import wording
 from heartbeat.language.risk import suggests_risk
 from heartbeat.language.similarity import topic_words
@@ -14,12 +15,17 @@ from heartbeat.language.text import estimate_tokens, shorten
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import DISTRESS
 from heartbeat.policy.retention import RAW_WORDS
-from heartbeat.store import words
+from heartbeat.store import messages, words
 from heartbeat.store.home import Home
 
-MEMORY_TOKENS = 90
-TURNS, TURN_TOKENS = 3, 30
-RECENT, RECENT_TOKENS = 5, 22
+MEMORY_TOKENS, TONE_TOKENS = 90, 300
+USER_TURNS, TURN_TOKENS = 3, 40
+OWN_TURNS, OWN_TOKENS = 3, 24
+
+
+class TurnPrompt(NamedTuple):
+    text: str
+    facts: str  # all that it tells of the user and the world
 
 
 def quoted(data: Any) -> str:
@@ -37,40 +43,33 @@ def system_prompt(home: Home) -> str:
 
 
 def turn_prompt(
-    home: Home,
-    tick: Tick,
-    situation: Situation,
-    task: PromptTask,
-    mode: str,
-    recent: tuple[str, ...],
-) -> str:
+    home: Home, tick: Tick, situation: Situation, task: PromptTask, mode: str
+) -> TurnPrompt:
     modes, posture = home.settings.modes, situation.posture
-    tone = shorten(modes[mode].tone or mode, 40) if mode in modes else mode
-    lines = [
-        _line(home, "now", tone=tone, posture=_line(home, posture.name), **_the_time(home, tick))
-    ]
-    if not home.settings.channel.is_group:
-        lines += _about_the_user(home, tick, situation, task.about)
-    if recent:
-        shortened = [shorten(text, RECENT_TOKENS) for text in recent[:RECENT]]
-        lines.append(_line(home, "recent", data=quoted(shortened)))
+    tone = shorten(modes[mode].tone or mode, TONE_TOKENS) if mode in modes else mode
+    now = f"{_weekday(home, tick.now)} {tick.moment:%Y-%m-%d %H:%M}"
+    lines = [_line(home, "now", time=now, tone=tone.rstrip(".。")), _line(home, posture.name)]
+    is_personal = task.needs_the_talk and not home.settings.channel.is_group
+    if is_personal and situation.mood.lowness(tick.now) > DISTRESS:
+        lines.append(_line(home, "distressed"))
+    memories = _memories(home, tick.now, task.about) if is_personal else []
+    heard = _heard(home, tick) if is_personal else []
+    own = _own(home, tick) if task.needs_the_talk else []
+    talk = [_spoken(home, turn) for turn in sorted([*heard, *own], key=lambda turn: turn.at)]
+    known = {"memories": memories, "turns": talk}
+    lines += [_line(home, key, data=quoted(data)) for key, data in known.items() if data]
     questions = "questions" if posture.questions and task.may_ask else "no_questions"
-    return "\n".join([*lines, task.instruction, _line(home, questions, count=posture.questions)])
-
-
-def _the_time(home: Home, tick: Tick) -> dict[str, str]:
-    weekday = clock.WEEKDAYS[home.settings.language][tick.moment.weekday()]
-    return {"weekday": weekday, "time": f"{tick.moment:%Y-%m-%d %H:%M}"}
+    lines += [task.instruction, _line(home, questions) if not task.is_a_question else ""]
+    facts = [*memories, *(turn.text for turn in heard), task.facts]
+    return TurnPrompt("\n".join(filter(None, lines)), "\n".join(facts))
 
 
 def _line(home: Home, key: str, **values: object) -> str:
     return wording(home.settings.language, f"prompt.{key}", **values)
 
 
-def _about_the_user(home: Home, tick: Tick, situation: Situation, about: str) -> list[str]:
-    lines = [_line(home, "distressed")] if situation.mood.lowness(tick.now) > DISTRESS else []
-    known = {"memories": _memories(home, tick.now, about), "turns": _turns(home, tick)}
-    return lines + [_line(home, key, data=quoted(data)) for key, data in known.items() if data]
+def _weekday(home: Home, at: float) -> str:
+    return clock.WEEKDAYS[home.settings.language][clock.local(at, home.zone).weekday()]
 
 
 def _memories(home: Home, now: float, about: str) -> list[str]:
@@ -93,9 +92,26 @@ def _memories(home: Home, now: float, about: str) -> list[str]:
     return chosen
 
 
-def _turns(home: Home, tick: Tick) -> list[str]:
+def _heard(home: Home, tick: Tick) -> list[Turn]:
+    """The user's last words, with a host's answers among them."""
+    turns = words.last_turns(home.ledger, tick.now - RAW_WORDS, tick.now, USER_TURNS)
     return [
-        f"{tick.short(turn.at)} {turn.role}: {shorten(turn.text, TURN_TOKENS)}"
-        for turn in words.last_turns(home.ledger, tick.now - RAW_WORDS, tick.now, TURNS)
+        turn._replace(text=shorten(turn.text, TURN_TOKENS))
+        for turn in turns
         if not suggests_risk(turn.text)
     ]
+
+
+def _own(home: Home, tick: Tick) -> list[Turn]:
+    """The safety message is left out, since it would tell of the words before it."""
+    sent = messages.latest(home.ledger, tick.now + clock.DAY, OWN_TURNS)
+    return [
+        Turn(one.at, Role.ASSISTANT, shorten(URL.sub("", one.text).strip(), OWN_TOKENS))
+        for one in reversed(sent)
+        if one.text and not one.rank.is_pressing and tick.now - one.at < clock.WEEK
+    ]
+
+
+def _spoken(home: Home, turn: Turn) -> str:
+    when = f"{_weekday(home, turn.at)[:3]} {clock.local(turn.at, home.zone):%H:%M}"
+    return _line(home, turn.role, time=when, text=turn.text)

@@ -23,6 +23,8 @@ class Cause(Code):
     AFTER_REMINDER = "cooldown", "a reminder or an alert went out {ago} ago"
     BEFORE_REMINDER = "cooldown", "a reminder is about to go out"
     RISK = "risk", "no small talk after words that suggested self-harm"
+    OCCUPIED = "occupied", "the user is at an event that they told of"
+    LOW = "low", "no small talk while the user is having a hard time"
     ABSENT = "absent", "the user has not written for {span}"
     BACKOFF = "backoff", "the channel is resting: {trouble}"
 
@@ -55,6 +57,8 @@ class Cause(Code):
     NO_OPENER = "no_opener", "every opener for this topic was used in the last week"
     CONCERN_CHANGED = "settled", "the concern was closed or changed meanwhile"
     SAFETY_SETTLED = "settled", "the safety message is no longer pending"
+    EVENT_SETTLED = "settled", "the event was moved, called off or told of meanwhile"
+    CARE_SETTLED = "settled", "the check-in is no longer called for"
     REPLY_SETTLED = "settled", "the reply is no longer owed"
 
     # The model
@@ -64,4 +68,5 @@ class Cause(Code):
     DRAFT_LEAKS = "leak", "the model's draft was held: {fault}"
     DRAFT_TACTLESS = "tactless", "the model's draft was held: {fault}"
     ASKS_BACK = "tactless", "the model's reply asked a question back"
+    NOT_THE_QUESTION = "unfaithful", "the model's draft did not ask about the event"
     FACTS_CHANGED = "unfaithful", "the model's draft did not keep to the concern's facts"

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 PRESS = "heartbeat:"  # begins the code that a button sends back
+ANSWER_MARK = " → "  # in a memory, between what was asked and the answer
+
 Pair = tuple[str, str]
 """A major topic and a sub-topic."""
 
@@ -142,6 +144,9 @@ class PromptTask(NamedTuple):
     model: str = ""  # the default one, if empty
     link: str = ""  # one that the draft may hold, though the instruction does not
     may_ask: bool = True
+    is_a_question: bool = False  # which it asks in any posture
+    facts: str = ""  # what the instruction quotes
+    needs_the_talk: bool = True  # and the memories
 
 
 class Draft(NamedTuple):
@@ -150,7 +155,8 @@ class Draft(NamedTuple):
     card: Card | None = None
     made_with: Mapping[str, object] = NOTHING  # its settings, logged if the user objects
     uses_up: tuple[str, ...] = ()  # the keys of its feed or search item
-    retracts: bool = False
+    is_grounded: bool = False  # it rests on the user's words, a concern or a fresh item
+    feed: str = ""  # the name of the feed that its item came from
 
 
 class Message(NamedTuple):
@@ -169,6 +175,8 @@ class Message(NamedTuple):
     answered: bool = False
     reaction: Reaction = Reaction.NONE
     recalled: bool = False
+    is_grounded: bool = False
+    feed: str = ""
 
 
 class Receipt(NamedTuple):

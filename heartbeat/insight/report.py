@@ -18,6 +18,7 @@ from heartbeat.store import topics, words
 from heartbeat.store.event_lines import Event
 from heartbeat.store.home import Home
 from heartbeat.store.sent_lines import SentLine
+from heartbeat.subjects.own_text import OwnText
 from heartbeat.subjects.topic import leanings
 
 NEGATIVE = (Reaction.DOWN, Reaction.OBJECTED, Reaction.DISMISSED)
@@ -36,6 +37,7 @@ def gather(run: Run, month: str) -> dict[str, Any]:
         "month": month,
         "messages": len(sent),
         "tact": _tact(home, situation.at, sent, events),
+        "grounded_share": _grounded_share(sent),
         "heat_map": {
             "messages": _by_hour(home, [line for line, _ in sent]),
             "answers": _by_hour(home, [line for line, known in sent if known and known.answered]),
@@ -78,6 +80,12 @@ def _tact(home: Home, now: float, sent: Sent, events: list[Event]) -> dict[str, 
         "negative_reactions": sum(one.reaction in NEGATIVE for one in known) + asked_for_quiet,
         "brought_up_again": len({(one.major, one.sub) for one in known if one.recalled}),
     }
+
+
+def _grounded_share(sent: Sent) -> float | None:
+    """Of the unprompted messages: those that rest on the user's words, a concern or an item."""
+    own = [one for _, one in sent if one and not one.rank.is_reply and one.kind != OwnText.kind]
+    return round(sum(one.is_grounded for one in own) / len(own), 3) if own else None
 
 
 def _by_hour(home: Home, lines: list[SentLine]) -> list[list[int]]:

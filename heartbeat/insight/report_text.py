@@ -59,6 +59,7 @@ def headline(report: dict[str, Any], language: str) -> list[tuple[str, str]]:
     return [
         (say["messages"], str(report["messages"])),
         (say["answer_rate"], rate(tact["answer_rate"])),
+        (say["grounded_share"], rate(report["grounded_share"])),
         (say["negative_reactions"], str(tact["negative_reactions"])),
         (say["brought_up_again"], str(tact["brought_up_again"])),
         (

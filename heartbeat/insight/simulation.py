@@ -121,7 +121,7 @@ def _cut_off(settings: Settings) -> Settings:
     topics = {
         major: topic.replace(
             subs={
-                name: sub.replace(feeds=(), search="", command=())
+                name: sub.replace(feeds=(), search=False, command=())
                 for name, sub in topic.subs.items()
             }
         )
@@ -135,6 +135,7 @@ def _cut_off(settings: Settings) -> Settings:
         concerns=Concerns(),
         news=settings.news.replace(feeds=()),
         host=Host(),
+        search=None,
     )
 
 

@@ -119,6 +119,12 @@ class Remember(Act):
     text: str
 
 
+class StateFact(Act):
+    """No request: they only said something lasting about themselves."""
+
+    text: str
+
+
 class Forget(Act):
     text: str  # empty for what they said last
     is_for_all: bool = False

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from heartbeat.core.parsing import plain
+from heartbeat.core.values import ANSWER_MARK
 from heartbeat.language.phrases import table
 from heartbeat.language.signals import Signals
 from heartbeat.language.similarity import content, same_direction, tokens, topic_words
@@ -24,6 +26,7 @@ class ReplyShape(NamedTuple):
     states_a_taste: bool = False
     tells_of_their_day: bool = False
     is_brief: bool = False
+    tells_a_habit: bool = False
 
 
 def reply_shape(own_words: str) -> ReplyShape:
@@ -33,12 +36,26 @@ def reply_shape(own_words: str) -> ReplyShape:
         can_answer=True,
         states_a_taste=bool(Signals.PREFERENCE.find(own_words)),
         tells_of_their_day=bool(Signals.STATUS_UPDATE.find(own_words)),
+        tells_a_habit=bool(Signals.HABIT.find(own_words)),
         is_brief=0 < len(tokens(own_words)) <= (5 if has_chinese(own_words) else 3),
     )
 
 
 def directions(settings: Settings) -> dict[str, Direction]:
-    return {**_built_in(settings.language), **settings.questions.extra}
+    skipped = set(map(plain, settings.questions.skip))
+    built_in = _built_in(settings.language).items()
+    return {name: one for name, one in built_in if name not in skipped} | {
+        **settings.questions.extra
+    }
+
+
+def is_known(name: str, direction: Direction, memories: list[str]) -> bool:
+    """Whether a memory answers it already. The answer to another question answers only that."""
+    facts = (memory.partition(ANSWER_MARK) for memory in memories)
+    return any(
+        asked == name if is_an_answer else _has_cue(direction, asked)
+        for asked, is_an_answer, _ in facts
+    )
 
 
 def is_answer(
@@ -52,6 +69,8 @@ def is_answer(
     """`is_prompt`: it is the first thing that they wrote, and soon after the asking."""
     if not shape.can_answer:
         return False
+    if is_prompt and shape.tells_a_habit:
+        return True
     shares_a_word = topic_words(reply) & topic_words(f"{direction} {_core(question)}")
     if shares_a_word or (direction in known and _has_cue(known[direction], reply)):
         return shape.states_a_taste or not shape.tells_of_their_day
@@ -79,5 +98,5 @@ def _has_cue(direction: Direction, reply: str) -> bool:
 
 
 def _core(wording: str) -> str:
-    """The question itself, without the reason that comes before it."""
-    return re.split(r"[:：。]|\. ", wording.split("，", 1)[-1])[-1]
+    """The question itself, without what leads up to it."""
+    return re.split(r"[:：。]|\. |(?:好奇|没问|想[^，]*)，", wording)[-1]

@@ -10,7 +10,7 @@ from heartbeat.language import acts
 from heartbeat.language.acts import Act
 from heartbeat.language.requests.reminding import LONGEST_TITLE, cue_in
 from heartbeat.language.requests.scheduling import Request, acts_for
-from heartbeat.language.requests.telling import EVENING, placed
+from heartbeat.language.requests.telling import EVENING, Telling, find_event, is_doubtful, placed
 from heartbeat.language.requests.wishing import hours_outside
 from heartbeat.language.signals import Signals, own_words
 from heartbeat.language.similarity import content
@@ -18,7 +18,7 @@ from heartbeat.language.text import fold
 from heartbeat.language.times.periods import end_at, end_of
 from heartbeat.language.times.phrase import Sense, TimePhrase
 from heartbeat.language.times.scanning import find_phrases
-from heartbeat.language.words import Stretch
+from heartbeat.language.words import Stretch, words_of
 
 UNDATED_FALLS_DUE = timedelta(days=2)
 
@@ -47,7 +47,9 @@ def acts_from(proposal: Mapping[str, object], text: str, said_at: datetime) -> l
         case "hours":
             return list(filter(None, [hours_outside(time)]))
         case "event":
-            return _event(name, phrase, bool(time), said_at) if name else []
+            is_new = name and not find_event(words_of(text), said_at)
+            is_likely = is_new and _may_be_an_event(fold(quote), name, bool(time))
+            return _event(name, phrase, bool(time), said_at) if is_likely else []
         case "remember":
             return [acts.Remember(text=quote)]
         case other:
@@ -82,6 +84,13 @@ def _quiet_until(phrase: TimePhrase | None, time: str, text: str, now: datetime)
             is_the_end = time.startswith(("until", "til", "到")) or time.endswith("前")
             return (end_at if is_the_end else end_of)(phrase, now).timestamp()
     return FOREVER if Signals.FOR_GOOD.find(own_words(text)) else None
+
+
+def _may_be_an_event(quote: str, title: str, is_dated: bool) -> bool:
+    """A weak model takes anything for one."""
+    if not is_dated:
+        return bool(Telling.MATTER.find(quote)) and not Telling.A_STRANGERS.find(quote)
+    return not is_doubtful(quote) and not Telling.PASTIME.find(fold(title))
 
 
 def _event(title: str, phrase: TimePhrase | None, is_dated: bool, now: datetime) -> list[Act]:

@@ -10,6 +10,8 @@ from heartbeat.language.text import ends_of, fold
 from heartbeat.language.words import PASSED_ON, QUOTED
 
 LONGEST_READ = 4000  # for all but risk
+LONGEST_HINT, LONGEST_OUTBURST = 200, 80  # in a longer text, two hints meet by chance
+SIGH, HINTED, GRAVE = 0.2, 0.4, 0.9  # intensities
 
 
 class Signals(Phrases):
@@ -44,6 +46,34 @@ class Signals(Phrases):
     REFUSING = auto()
     STATUS_UPDATE = auto()
     PREFERENCE = auto()
+    HABIT = auto()
+
+
+class Troubles(Phrases):
+    GRAVE = auto()
+    NOT_GRAVE = auto()
+    CALAMITY = auto()
+    PERSON = auto()
+    AHEAD = auto()
+    ANNOYED = auto()
+    IRRITATION = auto()
+    AIMED_AT_US = auto()
+    HURT = auto()
+    LEFT_OUT = auto()
+    SETBACK = auto()
+    NOT_COPING = auto()
+    DWELLING = auto()
+    LIGHTNESS = auto()
+    SIGH = auto()
+
+
+_HINTS = (
+    Troubles.HURT,
+    Troubles.LEFT_OUT,
+    Troubles.SETBACK,
+    Troubles.NOT_COPING,
+    Troubles.DWELLING,
+)
 
 
 class Tone(StrEnum):
@@ -57,6 +87,8 @@ class Tone(StrEnum):
 class Signal(NamedTuple):
     name: Tone
     intensity: float = 0
+    is_grave: bool = False  # a death, a diagnosis or the like
+    is_annoyed: bool = False  # at the assistant
 
 
 @lru_cache(64)
@@ -65,9 +97,18 @@ def read_signal(text: str) -> Signal:
         return Signal(Tone.RISK, 1.0)
     words = own_words(text)
     playful = bool(Signals.PLAYFUL.find(words)) and not Signals.SERIOUS.find(words)
-    if not playful and _asks_for_quiet(words):
-        return Signal(Tone.LEAVE_ALONE, _intensity(words, 1))
-    return _mood(words, playful)
+    if playful:
+        return _mood(words, playful)
+    is_grave, is_annoyed = _tells_grave_news(words), _is_annoyed(words)
+    if _asks_for_quiet(words):
+        return Signal(Tone.LEAVE_ALONE, _intensity(words, 1), is_grave, is_annoyed)
+    if is_grave:
+        return Signal(Tone.LOW, max(GRAVE, _intensity(words, 1)), is_grave=True)
+    if is_annoyed:
+        return Signal(Tone.NONE, is_annoyed=True)
+    mood = _mood(words, playful)
+    is_unsure = mood.name is Tone.NONE or mood.intensity == SIGH
+    return Signal(Tone.LOW, HINTED) if is_unsure and _hints_at_low(words) else mood
 
 
 @lru_cache(8)
@@ -84,6 +125,33 @@ def _asks_for_quiet(words: str) -> bool:
     return bool(asks(words) and asks(Signals.NOT_A_REQUEST.without(words)))
 
 
+def _tells_grave_news(words: str) -> bool:
+    if not Troubles.GRAVE.find(words) and not Troubles.CALAMITY.find(words):
+        return False
+    words = Troubles.NOT_GRAVE.without(words)
+    if Troubles.GRAVE.find(words):
+        return True
+    signs = len(set(Troubles.CALAMITY.all(words))) + bool(Troubles.PERSON.find(words))
+    is_an_appointment = Troubles.AHEAD.find(words)
+    is_light = Troubles.LIGHTNESS.find(words) or len(words) > LONGEST_HINT
+    return signs >= 2 and not is_light and not is_an_appointment
+
+
+def _is_annoyed(words: str) -> bool:
+    sentences = words.split(".") if len(words) <= LONGEST_OUTBURST else ()
+    is_aimed = (
+        Troubles.AIMED_AT_US.find(one) and Troubles.IRRITATION.find(one) for one in sentences
+    )
+    return any(is_aimed) or bool(Troubles.ANNOYED.find(words))
+
+
+def _hints_at_low(words: str) -> bool:
+    """For a low mood that names no feeling."""
+    if len(words) > LONGEST_HINT or sum(bool(hint.find(words)) for hint in _HINTS) < 2:
+        return False
+    return not Troubles.LIGHTNESS.find(words)
+
+
 def _mood(words: str, playful: bool) -> Signal:
     if not Signals.LOW.find(words) and not Signals.UPBEAT.find(words):
         return Signal(Tone.NONE)
@@ -96,7 +164,8 @@ def _mood(words: str, playful: bool) -> Signal:
         if upbeat > low or (upbeat and playful):
             return Signal(Tone.UPBEAT, _intensity(part, upbeat))
         if low and not playful:
-            return Signal(Tone.LOW, _intensity(part, low))
+            is_a_sigh = not Signals.LOW.find(Troubles.SIGH.without(part))
+            return Signal(Tone.LOW, SIGH if is_a_sigh else _intensity(part, low))
     return Signal(Tone.NONE)
 
 

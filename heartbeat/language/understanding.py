@@ -8,16 +8,20 @@ from heartbeat.language.acts import (
     Act,
     AskForQuiet,
     Done,
+    Forget,
     GoodNight,
     Mute,
     React,
+    Remember,
     Resume,
     SetHours,
     SetPace,
+    StateFact,
     TellOfEvent,
     Unclear,
 )
 from heartbeat.language.answers import ReplyShape, reply_shape
+from heartbeat.language.facts import find_facts
 from heartbeat.language.requests.changing import find_change
 from heartbeat.language.requests.quieting import find_quiet
 from heartbeat.language.requests.reminding import find_requests
@@ -50,7 +54,8 @@ class Reading(NamedTuple):
     @property
     def is_a_request(self) -> bool:
         """Even one that came to nothing here is no answer to a question."""
-        return any(not isinstance(act, React | TellOfEvent | GoodNight | Done) for act in self.acts)
+        remarks = React | TellOfEvent | StateFact | GoodNight | Done
+        return any(not isinstance(act, remarks) for act in self.acts)
 
 
 def understand(text: str, said_at: datetime) -> Reading:
@@ -63,7 +68,8 @@ def understand(text: str, said_at: datetime) -> Reading:
         signal = read_signal(rest.folded)
     acts = [*reminders, *_each_wish(rest, signal, said_at)]
     if signal.name is Tone.LEAVE_ALONE and not any(isinstance(act, AskForQuiet) for act in acts):
-        signal = Signal(Tone.NONE)
+        signal = signal._replace(name=Tone.LOW if signal.is_grave else Tone.NONE)
+        signal = signal if signal.is_grave else signal._replace(intensity=0)
     reacts_badly = any(isinstance(act, React) and act.reaction is not Reaction.UP for act in acts)
     return Reading(
         signal,
@@ -130,4 +136,5 @@ def _other_acts(words: Words, signal: Signal, said_at: datetime) -> list[Act]:
         acts.append(React(reaction=reaction))
     if not wish and (event := find_event(words, said_at)):
         acts.append(event)
-    return acts
+    facts = [] if isinstance(wish, Remember | Forget) else find_facts(words)
+    return [*acts, *(StateFact(text=fact) for fact in facts)]

@@ -10,6 +10,7 @@ from heartbeat.store import concerns, messages, replies, words
 from heartbeat.store.replies import Owed
 
 MOST_LISTED = 10
+NO_TALK = ("manual", "apology")  # majors whose answers get no reply
 
 
 def confirm(heard: Heard, understood: list[Understood]) -> None:
@@ -37,7 +38,7 @@ def respond(heard: Heard, reading: Reading) -> None:
 def _is_first_after_small_talk(heard: Heard) -> bool:
     home, at = heard.home, heard.turn.at
     last = messages.last(home.ledger, at)
-    if not last or last.rank not in (Rank.SMALL_TALK, Rank.PERSONAL) or last.major == "manual":
+    if not last or last.rank not in (Rank.SMALL_TALK, Rank.PERSONAL) or last.major in NO_TALK:
         return False
     can_word_one = "default" in home.settings.models and not home.settings.channel.is_group
     is_first = not words.count_unsettled(home.ledger, last.at, at)

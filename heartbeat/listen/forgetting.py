@@ -7,7 +7,6 @@ from heartbeat.core.outcome import UsageError
 from heartbeat.language.phrases import WORD_EDGE
 from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import fold
-from heartbeat.listen.memories import ANSWER_MARK
 from heartbeat.policy.concerns import Concern, Kind
 from heartbeat.policy.events import Event
 from heartbeat.store import concerns, events, retention
@@ -25,7 +24,7 @@ class Forgotten(NamedTuple):
         """Each once. A reminder counts while it is still to come."""
         coming = (one.title for one in self.reminders if one.next_at)
         told = (one.title for one in self.events)
-        return list(dict.fromkeys((*map(_gist, self.memories), *coming, *told)))
+        return list(dict.fromkeys((*(one.gist for one in self.memories), *coming, *told)))
 
 
 def matching(home: Home, wanted: str) -> Forgotten:
@@ -33,7 +32,7 @@ def matching(home: Home, wanted: str) -> Forgotten:
     memories = home.pages.all()
     found = [one for one in memories if wanted == one.id]
     found = found or [one for one in memories if _mentions(one.text, wanted)]
-    phrases = {wanted, *map(_gist, found)}
+    phrases = {wanted, *(one.gist for one in found)}
     reminders = [
         one
         for one in concerns.every_one(home.ledger)
@@ -63,17 +62,13 @@ def forget(home: Home, wanted: str) -> Forgotten:
 
 def erase(home: Home, wanted: str, found: Forgotten) -> Forgotten:
     """The user's own words about it go too, even if nothing was made of them."""
-    gists = set(map(_gist, found.memories))  # An answer stands on two pages.
+    gists = {one.gist for one in found.memories}  # An answer stands on two pages.
     _blank_copies(home, wanted, gists | {one.title for one in found.events})
     for reminder in found.reminders:
         concerns.delete(home.ledger, reminder)
     for event in found.events:
         events.delete(home.ledger, event.key)
-    return found._replace(memories=home.pages.remove(lambda one: _gist(one) in gists))
-
-
-def _gist(memory: Memory) -> str:
-    return memory.text.partition(ANSWER_MARK)[2] or memory.text
+    return found._replace(memories=home.pages.remove(lambda one: one.gist in gists))
 
 
 def _mentions(text: str, phrase: str) -> bool:

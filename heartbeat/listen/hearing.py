@@ -6,15 +6,15 @@ from heartbeat.core import clock
 from heartbeat.core.clock import HOUR, WEEK
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import Origin, Role, Turn
-from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume
+from heartbeat.core.values import Origin, Rank, Role, Turn
+from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume, TellOfEvent
 from heartbeat.language.answers import directions, is_answer
 from heartbeat.language.credentials import generalise
 from heartbeat.language.signals import Signal, Tone, read_signal
 from heartbeat.language.text import estimate_tokens, fold
 from heartbeat.language.understanding import Reading, understand
 from heartbeat.listen import answering, buttons, memories
-from heartbeat.listen.acts import Heard, Understood, carry_out
+from heartbeat.listen.acts import Heard, Understood, carry_out, events
 from heartbeat.listen.acts.heard import UNCLEAR
 from heartbeat.listen.intake import take_in
 from heartbeat.listen.settling import settle
@@ -26,6 +26,7 @@ from heartbeat.store.home import Home
 from heartbeat.store.host_context import update_host
 from heartbeat.store.journal import Journal
 from heartbeat.store.words import Progress
+from heartbeat.subjects.followup import Followup
 
 ROWS_AT_ONCE = 200
 A_LOT_OF_MESSAGES, A_LOT_OF_TOKENS = 5, 75
@@ -98,7 +99,10 @@ def apply(heard: Heard, reading: Reading) -> list[Understood]:
         return carry_out_all(heard, reading.acts)
     # A topic that the user brings up again unprompted is the best sign that it was welcome.
     messages.mark_recalled(ledger, turn.at - WEEK, turn.at - ANSWER_WINDOW, fold(turn.text))
-    understood = carry_out_all(*settle(heard, reading))
+    heard_whole, acts = settle(heard, reading)
+    if moves := events.follow_events(heard):
+        acts = tuple(act for act in acts if not isinstance(act, TellOfEvent))
+    understood = [*carry_out_all(heard_whole, acts), *moves]
     if not any(one.reply for one in understood):  # A request is never the answer to a question.
         _as_conversation(heard, reading)
     return understood
@@ -173,10 +177,14 @@ def _note_mood(heard: Heard, reading: Reading) -> None:
     mood = ledger.state(Mood)
     if not is_latest(at, mood.at, heard.tick.now):
         return
-    if tone in (Tone.LOW, Tone.RISK):
-        mood = mood.low(at, reading.signal.intensity)
+    if tone in (Tone.LOW, Tone.RISK) or reading.signal.is_grave:
+        mood = mood.low(at, reading.signal.intensity, reading.signal.is_grave)
+    elif reading.signal.is_annoyed:
+        mood = mood.annoyed(at)
     elif tone is Tone.UPBEAT:
         mood = mood.upbeat(at)
+    elif reading.says_fine:
+        mood = mood.better()
     # An "ok" that closes a lively talk is not curtness.
     elif tone is Tone.LEAVE_ALONE or (reading.is_curt and not clock.within(mood.at, HOUR, at)):
         mood = mood.in_mode("calm", at)
@@ -189,6 +197,12 @@ def _note_mood(heard: Heard, reading: Reading) -> None:
 
 def _note_answer(heard: Heard, reading: Reading) -> None:
     home, turn, tone = heard.home, heard.turn, reading.signal.name
+    last = messages.last(home.ledger, turn.at)
+    if last and last.rank is Rank.PERSONAL and heard.message_answered():
+        is_first = words.count_between(home.ledger, last.at, turn.at, 2) < 2
+        if last.kind == Followup.kind and last.text and is_first and reading.shape.can_answer:
+            memories.file_outcome(home, heard.journal, last.text, turn)
+        return  # They answer that, and no earlier question.
     question = topics.awaited_question(home.ledger, turn.at)
     if not question or turn.at < question.asked_at or question.replies_seen >= REPLIES_THAT_COUNT:
         return
@@ -198,5 +212,6 @@ def _note_answer(heard: Heard, reading: Reading) -> None:
         replies_seen=question.replies_seen + 1, is_declined=question.is_declined or reading.declines
     )
     topics.save_question(home.ledger, seen)
-    if is_answer(turn.text, reading.shape, *asked, is_prompt=is_first and tone is Tone.NONE):
+    is_calm = tone is Tone.NONE or (reading.shape.tells_a_habit and tone is Tone.UPBEAT)
+    if is_answer(turn.text, reading.shape, *asked, is_prompt=is_first and is_calm):
         memories.file_answer(home, heard.journal, seen, turn)

@@ -4,11 +4,13 @@ from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import plain, printable
 from heartbeat.core.values import Message, Pair, Reaction
 from heartbeat.language.naming import is_about, mentions_topic
+from heartbeat.policy.roulette import FEEDS
 from heartbeat.store import messages, topics
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
 STEPS = {Reaction.UP: 2, Reaction.DOWN: -3, Reaction.OBJECTED: -3}
+FEED_STEPS = {Reaction.UP: 1, Reaction.DOWN: -1, Reaction.OBJECTED: -1}
 MOST = 10
 
 
@@ -20,6 +22,11 @@ def react(home: Home, journal: Journal, message: Message, reaction: Reaction) ->
         if message.has_topic:
             score = max(-MOST, min(MOST, topics.interests(ledger).get(pair, 0) + STEPS[reaction]))
             topics.set_interest(ledger, pair, score)
+            # What chose the item takes most of the blame, and its feed the rest.
+            if message.feed and pair != (feed := (FEEDS, message.feed)):
+                step = FEED_STEPS[reaction]
+                own = topics.interests(ledger).get(feed, 0) + step
+                topics.set_interest(ledger, feed, max(-MOST, min(MOST, own)))
         facts = messages.made_with(ledger, message) if reaction is Reaction.OBJECTED else {}
     journal.event("feedback", reaction, " / ".join(pair), id=message.id, interest=score, **facts)
     return score

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from heartbeat.core import clock
-from heartbeat.core.values import Turn
+from heartbeat.core.values import ANSWER_MARK, Turn
 from heartbeat.language.answers import directions
 from heartbeat.language.credentials import Personal, generalise
-from heartbeat.language.similarity import is_near_copy, topic_words
+from heartbeat.language.headlines import touches
+from heartbeat.language.similarity import is_near_copy
 from heartbeat.language.text import fold, without_controls
 from heartbeat.policy import retention
 from heartbeat.policy.questions import Question
@@ -18,7 +19,7 @@ from heartbeat.store.pages import INFERRED, Memory
 from heartbeat.store.retention import tidy_by
 
 LONGEST = 500
-ANSWER_MARK = " → "
+STATED = "said in chat"
 
 
 class Proposal(NamedTuple):
@@ -33,12 +34,28 @@ def remember(
     home: Home, text: str, source: str, at: float, page: str = "", private: bool = False
 ) -> Memory:
     """Keep something until it is forgotten. It replaces a guess that said the same."""
-    page = page or (Page.PREFERENCES if Personal.PREFERENCE.find(fold(text)) else Page.PROFILE)
-    memory = _memory(home, page, text, source, at, private)
+    memory = _memory(home, page or _page_for(text), text, source, at, private)
     with home.ledger.transaction():
+        _drop_passing_copies(home, memory)
         home.pages.add(memory)
-        home.pages.remove(lambda old: old.is_a_guess and is_near_copy(old.text, memory.text))
     return memory
+
+
+def keep_stated(home: Home, text: str, at: float) -> None:
+    """A harmless, lasting fact that the user said outright."""
+    memory = _memory(home, _page_for(text), text, STATED, at, private=False)
+    is_kept = any(one.until is None for one in _like(home, memory))
+    if not memory.private and not is_kept:
+        _drop_passing_copies(home, memory)
+        home.pages.add(memory._replace(until=at + retention.STATED_FACTS))
+
+
+def file_outcome(home: Home, journal: Journal, question: str, turn: Turn) -> None:
+    """How an event went, with what was asked, for the next few days' talk."""
+    journal.event("heard", "answer", direction="followup")
+    note = _memory(home, "notes", f"{question}{ANSWER_MARK}{turn.text}", "answer", turn.at, False)
+    home.pages.add(note._replace(until=turn.at + retention.NOTES))
+    tidy_by(home.ledger, turn.at + retention.NOTES)
 
 
 def file_answer(home: Home, journal: Journal, question: Question, turn: Turn) -> None:
@@ -51,19 +68,19 @@ def file_answer(home: Home, journal: Journal, question: Question, turn: Turn) ->
 
 
 def infer(home: Home, proposal: Proposal, at: float, now: float) -> None:
-    """It lapses unless it comes up again. A trait that is repeated and stated is kept for good."""
+    """A guess lapses unless it comes up again."""
     is_trait = proposal.kind == "trait" and not Personal.WORKING.find(fold(proposal.text))
     is_passing = proposal.kind not in ("trait", "work")
     page = Page.OBSERVATIONS if is_trait else "notes"
     new = _memory(home, page, proposal.text, INFERRED, at, private=is_passing)
-    old = next((one for one in home.pages.all() if is_near_copy(one.text, new.text)), None)
-    if old and old.until is None:
+    if is_trait and proposal.is_stated and not new.private:
+        keep_stated(home, proposal.text, at)
+        return
+    old = next(iter(_like(home, new)), None)
+    if old and not old.is_a_guess:
         return
     if old:
         home.pages.remove(lambda one: one == old)
-    if is_trait and old and proposal.is_stated:
-        remember(home, proposal.text, "inferred and confirmed", at)
-        return
     lasts = retention.PASSING if is_passing else retention.NOTES
     until = at + (retention.REPEATED_OBSERVATIONS if is_trait and old else lasts)
     if until > now:
@@ -72,13 +89,28 @@ def infer(home: Home, proposal: Proposal, at: float, now: float) -> None:
 
 
 def renew_mentioned(home: Home, turn: Turn) -> None:
-    """A working note lasts three days from its last mention."""
-    until = turn.at + retention.NOTES
-    for note in home.pages.on("notes"):
-        if note.until and turn.at < note.until < until and not note.private:
-            about = topic_words(note.text)
-            if about and len(about & topic_words(turn.text)) >= min(2, len(about)):
-                home.pages.add(note._replace(until=until))
+    """A working note and a stated fact each last from their last mention."""
+    for memory in home.pages.lapsing():
+        is_a_note = memory.page == "notes" and memory.is_a_guess and not memory.private
+        if not is_a_note and memory.source != STATED:
+            continue
+        until = turn.at + (retention.NOTES if is_a_note else retention.STATED_FACTS)
+        # A fact's page is written once a day at most.
+        is_due = turn.at < (memory.until or 0) < until - (0 if is_a_note else clock.DAY)
+        if is_due and touches(turn.text, memory.text):
+            home.pages.add(memory._replace(until=until))
+
+
+def _page_for(text: str) -> str:
+    return Page.PREFERENCES if Personal.PREFERENCE.find(fold(text)) else Page.PROFILE
+
+
+def _like(home: Home, new: Memory) -> list[Memory]:
+    return [one for one in home.pages.all() if is_near_copy(one.text, new.text)]
+
+
+def _drop_passing_copies(home: Home, new: Memory) -> None:
+    home.pages.remove(lambda old: old.until is not None and is_near_copy(old.text, new.text))
 
 
 def _memory(home: Home, page: str, text: str, source: str, at: float, private: bool) -> Memory:

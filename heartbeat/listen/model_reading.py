@@ -7,9 +7,11 @@ from typing import Any
 
 from heartbeat.compose.models import Call, Models, Request
 from heartbeat.compose.prompt import quoted
+from heartbeat.core.clock import DAY
 from heartbeat.core.outcome import Failure, Hold, UsageError
 from heartbeat.core.remarks import in_english
 from heartbeat.core.tick import Tick
+from heartbeat.language.headlines import touches
 from heartbeat.language.phrases import wording
 from heartbeat.language.proposals import acts_from, holds_quote
 from heartbeat.language.risk import suggests_risk
@@ -17,10 +19,11 @@ from heartbeat.language.screen import clean
 from heartbeat.language.signals import Signal, Tone
 from heartbeat.language.text import shorten
 from heartbeat.listen import hearing, memories
-from heartbeat.listen.acts import Heard, Understood
+from heartbeat.listen.acts import Heard, Understood, events
 from heartbeat.listen.acts.heard import UNCLEAR
 from heartbeat.policy.dialogue import Dialogue
 from heartbeat.policy.state import Intake, ModelBudget, Mood
+from heartbeat.store import events as stored_events
 from heartbeat.store import replies, topics, words
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
@@ -28,7 +31,7 @@ from heartbeat.store.words import Progress, Unread
 
 MOST_TURNS, TURN_TOKENS = 8, 45
 MOST_REQUESTS = 20  # in one reading; any more are read at the next tick
-MOST_MEMORIES = 3
+MOST_MEMORIES = MOST_EVENTS = 3
 Found = dict[str, Any]
 
 
@@ -90,8 +93,12 @@ def _apply(
     with suppress(UsageError):
         mode = home.settings.mode_named(str(found.get("mode")))
         home.ledger.change(Mood, lambda mood: mood.in_mode(mode, last.turn.at))
+    for event in stored_events.every_one(home.ledger):
+        if event.told_at < last.turn.at and event.title in _titles(found.get("over")):
+            events.settle(last, event)
     understood, open_ones = [], [one for one in unread if one.progress is not Progress.SETTLED]
     for heard in (last._replace(turn=one.turn) for one in open_ones):
+        events.follow_events(heard)  # It may settle an event that an earlier turn has just made.
         understood += _carry_out_proposals(heard, found)
     try:
         if not any(one.act == "forget" for one in understood):
@@ -119,8 +126,11 @@ def _carry_out_proposals(heard: Heard, found: Found) -> list[Understood]:
 
 def _keep(last: Heard, found: Found, open_ones: list[Unread]) -> None:
     home, now = last.home, last.tick.now
+    said = "\n".join(one.turn.text for one in open_ones)
     for one in _entries(found.get("memories"), "text", MOST_MEMORIES):
-        proposal = memories.Proposal(one["text"], str(one.get("kind")), one.get("stated") is True)
+        # What shares no word with theirs was not stated, whatever the model says.
+        is_stated = one.get("stated") is True and touches(said, one["text"])
+        proposal = memories.Proposal(one["text"], str(one.get("kind")), is_stated)
         memories.infer(home, proposal, last.turn.at, now)
     question, quote = topics.awaited_question(home.ledger, now), found.get("answer")
     turns = (one.turn for one in open_ones if one.progress is Progress.HANDLED)
@@ -137,9 +147,20 @@ def _instructions(home: Home, tick: Tick) -> str:
     if guesses and not is_group:
         known = quoted([shorten(one.text, 15) for one in guesses[-5:]])
         lines.append(wording(language, "prompt.known", data=known))
+    if titles := _events_at_hand(home, tick):
+        lines.append(wording(language, "prompt.events", data=quoted(titles)))
     if question := topics.awaited_question(home.ledger, tick.now):
         lines.append(wording(language, "prompt.open_question", data=quoted(question.wording)))
     return "\n".join(lines)
+
+
+def _events_at_hand(home: Home, tick: Tick) -> list[str]:
+    near = (one for one in stored_events.every_one(home.ledger) if one.at < tick.now + 2 * DAY)
+    return [one.title for one in near if not one.is_private][:MOST_EVENTS]
+
+
+def _titles(found: Any) -> list[Any]:
+    return found if isinstance(found, list) else []
 
 
 def _transcript(unread: list[Unread]) -> str:

@@ -37,6 +37,7 @@ class Situation(NamedTuple):
     last_sent: float | None = None  # reminders and alerts aside
     last_timely: float | None = None  # the last of those
     next_reminder: float | None = None
+    occupied_until: float | None = None  # the end of an event of their own that is going on
     ranks_today: tuple[Rank, ...] = ()  # of each message that went out today
     pairs_today: frozenset[Pair] = frozenset()
     ignored: int = 0
@@ -134,6 +135,16 @@ def risk(situation: Situation) -> Hold | None:
     return None
 
 
+def occupied(situation: Situation) -> Hold | None:
+    until = situation.occupied_until
+    return Hold(Cause.OCCUPIED(), until) if until and situation.at < until else None
+
+
+def low(situation: Situation) -> Hold | None:
+    until = situation.mood.hard_time_ends(situation.at)
+    return Hold(Cause.LOW(), until) if until else None
+
+
 def absent(situation: Situation) -> Hold | None:
     if situation.last_heard and situation.at - situation.last_heard >= LONG_ABSENCE:
         return Hold(Cause.ABSENT(span=_since(situation.last_heard, situation)))
@@ -152,16 +163,16 @@ def short_backoff(situation: Situation) -> Hold | None:
 
 Gate = Callable[[Situation], Hold | None]
 GATES: tuple[Gate, ...] = (
-    *(off, paused, asked_for_quiet, quiet, idle, cap, alert_cap, urgent_cap),
-    *(cooldown, slower_pace, clearance, risk, absent, backoff, short_backoff),
+    *(off, paused, asked_for_quiet, quiet, occupied, idle, cap, alert_cap, urgent_cap),
+    *(cooldown, slower_pace, clearance, risk, low, absent, backoff, short_backoff),
 )
 
-_FORCEABLE: set[Gate] = set(GATES) - {off, paused, asked_for_quiet, risk}
-_CONCERN: set[Gate] = {alert_cap, urgent_cap, slower_pace, clearance, risk, absent, backoff}
-_TIMELY: set[Gate] = _CONCERN | {asked_for_quiet, idle, cap, cooldown}
+_FORCEABLE: set[Gate] = set(GATES) - {off, paused, asked_for_quiet, occupied, risk, low}
+_CONCERN: set[Gate] = {alert_cap, urgent_cap, slower_pace, clearance, risk, low, absent, backoff}
+_TIMELY: set[Gate] = _CONCERN | {asked_for_quiet, occupied, idle, cap, cooldown}
 EXEMPTIONS: dict[Rank, set[Gate]] = {
     Rank.SMALL_TALK: {alert_cap, urgent_cap, short_backoff},
-    Rank.PERSONAL: {alert_cap, urgent_cap, slower_pace, short_backoff},
+    Rank.PERSONAL: {alert_cap, urgent_cap, slower_pace, low, short_backoff},
     Rank.CONCERN: _CONCERN,
     Rank.TASK: _CONCERN,
     Rank.REMINDER: _TIMELY,

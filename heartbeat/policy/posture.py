@@ -10,6 +10,7 @@ ANSWER_WINDOW, PROMPT_ANSWER = 2 * HOUR, HOUR / 2
 USUAL_ANSWER_RATE, PRIOR_MESSAGES = 0.3, 4
 DISTRESS = 0.6
 IGNORED_TO_HUSH = 2
+ANNOYANCE = 2 * DAY
 
 
 class Answers(NamedTuple):
@@ -51,7 +52,8 @@ def infer_posture(
 ) -> Posture:
     if pinned in _BY_NAME:
         return _BY_NAME[pinned]
-    if ignored >= IGNORED_TO_HUSH or within(quiet.asked_at, WEEK, now):
+    is_unwelcome = within(quiet.asked_at, WEEK, now) or within(mood.annoyed_at, ANNOYANCE, now)
+    if ignored >= IGNORED_TO_HUSH or is_unwelcome:
         return HUSHED
     return ATTENTIVE if within(mood.attentive_at, DAY, now) else DAILY
 

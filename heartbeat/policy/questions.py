@@ -6,6 +6,9 @@ from typing import NamedTuple
 from heartbeat.core.clock import DAY
 
 BETWEEN_QUESTIONS = 3 * DAY
+WITH_NEWS_TO_TELL = (
+    7 * DAY
+)  # between questions, where a search engine gives it better things to say
 REPLIES_THAT_COUNT = 3
 
 

@@ -8,4 +8,6 @@ SENT_TEXT = 8 * DAY  # in the ledger, for the near-copy rule; the sent log keeps
 CLOSED_CONCERNS = 30 * DAY
 NOTES = 3 * DAY
 PASSING = DAY
+STATED_FACTS = 180 * DAY
+USED_HEADLINES = 6 * DAY  # under a week, since a weekly column keeps its title
 REPEATED_OBSERVATIONS = 30 * DAY

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from random import Random
 
 MUTED_AT = -4
+FEEDS = "feed"  # the major under which each feed has an interest of its own
 PRIOR_MESSAGES = 3
 # Chance answers flatten the rates, since a user who is around answers anything.
 MAJOR_EMPHASIS = 1.5

@@ -9,6 +9,8 @@ from heartbeat.core.clock import DAY, FOREVER, HOUR, MINUTE, within
 from heartbeat.core.values import Delivery, Receipt
 
 RISK_SPAN = 2 * DAY
+GRAVE_SPAN = 3 * DAY
+CALLS_FOR_CARE = 0.3  # the intensity of a low mood
 SAME_BREATH = 10 * MINUTE
 IN_A_ROW = 3
 CONVERSATION_RESTS = 10 * MINUTE
@@ -77,16 +79,26 @@ class Mood(NamedTuple):
     turned_away_at: float | None = None
     objected_at: float | None = None
     owes_retraction: bool = False
+    grave_at: float | None = None  # when they told of a death, a diagnosis or the like
+    annoyed_at: float | None = None
 
     def in_mode(self, mode: str, at: float) -> Mood:
         return self._replace(mode=mode, at=at)
 
-    def low(self, at: float, intensity: float) -> Mood:
-        calm = self.in_mode("calm", at)
+    def low(self, at: float, intensity: float, is_grave: bool = False) -> Mood:
+        calm = self.in_mode("calm", at)._replace(grave_at=at if is_grave else self.grave_at)
+        if intensity < CALLS_FOR_CARE and self.lowness(at) >= CALLS_FOR_CARE:
+            return calm  # A sigh does not make light of what went before it.
         return calm._replace(low_at=at, low_intensity=intensity, attentive_at=at)
 
+    def better(self) -> Mood:
+        return self._replace(low_at=None, grave_at=None)
+
     def upbeat(self, at: float) -> Mood:
-        return self.in_mode("warm", at)._replace(low_at=None)
+        return self.in_mode("warm", at).better()
+
+    def annoyed(self, at: float) -> Mood:
+        return self.in_mode("calm", at)._replace(annoyed_at=at, attentive_at=None)
 
     def objected(self, at: float) -> Mood:
         return self._replace(objected_at=at, owes_retraction=True)
@@ -97,6 +109,15 @@ class Mood(NamedTuple):
     def lowness(self, now: float) -> float:
         """Their negative intensity, which lapses after a day."""
         return self.low_intensity if within(self.low_at, DAY, now) else 0
+
+    def hard_time_ends(self, now: float) -> float | None:
+        """None unless they are having one."""
+        ends = [(self.low_at or 0) + DAY] if self.lowness(now) >= CALLS_FOR_CARE else []
+        ends += [(self.grave_at or 0) + GRAVE_SPAN] if self.is_grave(now) else []
+        return max(ends, default=None)
+
+    def is_grave(self, now: float) -> bool:
+        return within(self.grave_at, GRAVE_SPAN, now)
 
 
 class Risk(NamedTuple):

@@ -47,6 +47,11 @@ def spellings(mode: str) -> list[str]:
     )
 
 
+def is_stock_topic(pair: tuple[str, str]) -> bool:
+    stock = (topic for topics in _TOPICS.values() for topic in topics)
+    return any(pair[0] == major and pair[1] in subs for major, _, subs in stock)
+
+
 def modes_and_topics(language: str) -> dict[str, Any]:
     modes = {
         names[language]: {"tone": tones[language], "coefficient": 1.0, "time_buckets": nodes}

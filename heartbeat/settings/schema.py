@@ -1,6 +1,7 @@
 """The shape of heartbeat.toml, with its defaults. Durations are read into seconds."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import tzinfo
 from enum import StrEnum, auto
 from typing import Annotated, Any
@@ -79,14 +80,30 @@ class StyleWeights(Section):
             raise ValueError("ask and share cannot both be 0; give one a weight")
 
 
+def _query(value: Any) -> str | bool:
+    with suppress(ValueError):
+        return read.flag(value)
+    return read.text(value) or False
+
+
+# What to search for. True is the sub's own name, and None leaves it to its major or to the default.
+Query = Annotated[str | bool | None, _query]
+
+
 class Sub(Section):
     weight: float = 10
     feeds: tuple[Url, ...] = ()
-    search: str = ""
+    search: Query = None
     command: Command = ()
     openers: tuple[str, ...] = ()
     model: str = ""
     sensitive: bool = False
+
+    def query(self, name: str) -> str:
+        """Empty for none. A sensitive name goes to no search engine unless it is asked to."""
+        if self.search is None:
+            return "" if self.feeds or self.command or self.sensitive else name
+        return name if self.search is True else self.search or ""
 
 
 def _subs(value: Any) -> Any:
@@ -102,14 +119,19 @@ def _subs(value: Any) -> Any:
 class Major(Section):
     weight: float = 10
     subs: Annotated[Mapping[str, Sub], _subs] = NOTHING
+    feeds: tuple[Url, ...] = ()
+    search: Query = None
+    model: str = ""
+
+    def handed_down(self, name: str) -> Major:
+        """Its keys stand for each sub that has none of its own. With no subs it is its own sub."""
+        shared = {key: value for key, value in vars(self).items() if key not in ("weight", "subs")}
+        subs = self.subs or {name: Sub()}
+        return self.replace(subs={one: Sub(**shared | vars(sub)) for one, sub in subs.items()})
 
 
 def _topics(value: Any) -> dict[str, Major]:
-    """A major with no subs is its own sub."""
-    return {
-        name: major if major.subs else major.replace(subs={name: Sub()})
-        for name, major in read.named(Major.read)(value).items()
-    }
+    return {name: one.handed_down(name) for name, one in read.named(Major.read)(value).items()}
 
 
 class Model(Section):
@@ -151,9 +173,14 @@ class Direction(Section):
 class Questions(Section):
     enabled: bool = True
     extra: Mapping[str, Direction] = NOTHING
+    skip: tuple[str, ...] = ()
 
 
 class Followups(Section):
+    enabled: bool = True
+
+
+class Care(Section):
     enabled: bool = True
 
 
@@ -195,6 +222,7 @@ class Settings(Section):
     concerns: Concerns = Concerns()
     questions: Questions = Questions()
     followups: Followups = Followups()
+    care: Care = Care()
     news: News = News()
     safety: Safety = Safety()
     screen: Screen = Screen()
@@ -210,6 +238,11 @@ class Settings(Section):
             if plain(known) in wanted:
                 return known
         raise UsageError(f'there is no mode "{name}"; use one of: {", ".join(self.modes)}')
+
+    @property
+    def may_be_personal(self) -> bool:
+        """Whether it may bring up the user's own life."""
+        return self.limits.small_talk and not self.channel.is_group
 
     @property
     def subs(self) -> dict[Pair, Sub]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from heartbeat.core.secrets import Secret, is_ordinary_word, names_a_secret, secrets_in_url
 from heartbeat.settings.channels import WebhookChannel
 from heartbeat.settings.schema import Settings
+from heartbeat.settings.services import SearchFeed
 
 SHORTEST = 4
 SHORTEST_VARIABLE = 8
@@ -46,7 +47,8 @@ def _declared(settings: Settings) -> Iterator[str]:
             if value and names_a_secret(name):
                 yield value.split()[-1]
     topic_feeds = (feed for sub in settings.subs.values() for feed in sub.feeds)
-    for feed in (*settings.news.feeds, *topic_feeds):
+    search_feed = [settings.search.url] if isinstance(settings.search, SearchFeed) else []
+    for feed in (*settings.news.feeds, *topic_feeds, *search_feed):
         yield from secrets_in_url(feed)
 
 

@@ -5,6 +5,7 @@ They stand apart from the code that uses them, so that a silent tick loads none 
 
 from functools import cache
 from typing import Any, ClassVar, Self
+from urllib.parse import quote
 
 from heartbeat.core.parsing import plain
 from heartbeat.core.secrets import Secret
@@ -15,6 +16,7 @@ from heartbeat.settings.section import (
     Command,
     Deadline,
     Section,
+    Url,
     is_secret,
 )
 
@@ -83,6 +85,18 @@ class Brave(SearchEngine):
     type: ClassVar[str] = "brave"
     api_key: Secret
     base_url: BaseUrl = "https://api.search.brave.com"
+
+
+class SearchFeed(SearchEngine):
+    type: ClassVar[str] = "feed"
+    url: Url
+
+    def check(self) -> None:
+        if "{query}" not in self.url:
+            raise ValueError("url needs {query} where the words to search for go")
+
+    def url_for(self, query: str) -> str:
+        return self.url.replace("{query}", quote(query, safe=""))
 
 
 class Voice(Service):

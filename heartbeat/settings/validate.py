@@ -8,6 +8,8 @@ from heartbeat.settings.readers import Problem, Problems, lowered
 from heartbeat.settings.schema import Settings
 from heartbeat.settings.sources import NtfySource, lend_channel_keys
 
+_NO_SEARCH = ("", "false", "no", "off")
+
 
 def validate(document: dict[str, Any]) -> Settings:
     """Raises `Problems` with everything that is wrong."""
@@ -32,13 +34,15 @@ def _broken_references(document: dict[str, Any]) -> Iterator[Problem]:
         if (other := _text_at(model, "fallback")) and other not in models:
             yield Problem(("models", name, "fallback"), _no_such_model(other))
     for major, topic in _entries(document["topics"]).items():
-        for name, sub in _entries(lowered(_entries(topic)).get("subs")).items():
-            if not isinstance(sub, dict):
+        subs = _entries(lowered(_entries(topic)).get("subs")).items()
+        tables = [((major, "subs", name), sub) for name, sub in subs]
+        for keys, table in (((major,), topic), *tables):
+            path = ("topics", *keys)
+            if not isinstance(table, dict):
                 continue
-            path = ("topics", major, "subs", name)
-            if (other := _text_at(sub, "model")) and other not in models:
+            if (other := _text_at(table, "model")) and other not in models:
                 yield Problem((*path, "model"), _no_such_model(other))
-            if _text_at(sub, "search") and "search" not in document:
+            if _text_at(table, "search").lower() not in _NO_SEARCH and "search" not in document:
                 yield Problem((*path, "search"), "needs a search engine; add [search]")
 
 

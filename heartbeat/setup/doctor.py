@@ -19,6 +19,7 @@ from heartbeat.settings.load import FILE
 from heartbeat.settings.sources import NtfySource
 from heartbeat.setup import crontab
 from heartbeat.setup.findings import Finding
+from heartbeat.setup.material import check_material
 from heartbeat.setup.programs import locate, programs_of
 from heartbeat.setup.replying import ANSWERED, random_topic
 from heartbeat.setup.schedule import longest_gap, of_job, ticks
@@ -36,7 +37,7 @@ MOST_PROMISES = 10
 def examine(run: Run) -> list[Remark]:
     """Give it a dry run, so that looking changes nothing."""
     checks: list[Callable[[Run], Iterator[Remark]]] = [_settings, _permissions, _files, _zone]
-    checks += [_programs, _cron, _sources, _replies, _models, _channel, _promises]
+    checks += [_programs, _cron, _sources, _replies, check_material, _models, _channel, _promises]
     return [finding for check in checks for finding in check(run)]
 
 

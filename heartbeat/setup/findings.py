@@ -117,6 +117,14 @@ class Finding(Code):
         "set a token, or a name such as {topic}",
     )
 
+    NO_MATERIAL = (
+        "material",
+        OK,
+        "none, so small talk has no news; [search] or feeds under [news] would give it some",
+    )
+    MATERIAL = "material", OK, "{source} gave {count} fresh items"
+    STALE_MATERIAL = "material", WARN, "{source} gave no fresh, dated item", "check its address"
+    MATERIAL_BROKEN = "material", WARN, "{error}", "mend it in [search], [news] or [topics]"
     NO_MODEL = "model", OK, "none; messages are worded offline"
     MODEL_ANSWERS = "model", OK, "{name} answers"
     MODEL_HELD = "model", WARN, "{error}", "see [models.{name}]"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from heartbeat.settings.load import FILE, load
 from heartbeat.setup.edit import Change, change_settings
 from heartbeat.steps.run import Options
 
-INTERESTS_WEIGHT = 40
+INTERESTS_WEIGHT = 320  # four times the stock topics together
 
 
 class Answers(NamedTuple):
@@ -68,6 +69,20 @@ def _where_to_reply(options: Options, language: str) -> list[str]:
     return [lines[kind].format(**settings.channel.as_dict())]
 
 
+def separated(typed: str) -> list[str]:
+    parts = typed.translate(str.maketrans("，、;；", ",,,,")).split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def material_changes(typed: str) -> list[Change]:
+    """From feeds' addresses, of which one with {query} is a search feed. Raises ValueError."""
+    urls = [readers.url(one) for one in re.split(r"[\s，、]+|[,;](?=\s|http)", typed) if one]
+    searches = [{"type": "feed", "url": url} for url in urls if "{query}" in url]
+    feeds = [url for url in urls if "{query}" not in url]
+    changes: list[Change] = [(("search",), search) for search in searches[:1]]
+    return [*changes, (("news", "feeds"), feeds)] if feeds else changes
+
+
 def _quoted(value: str) -> str:
     """As .env needs it."""
     is_plain = not set(value) & set(" #'\"\\")
@@ -83,8 +98,7 @@ def host_zone() -> str:
 
 def _changes(answers: Answers) -> list[Change]:
     changes: list[Change] = [(("timezone",), answers.timezone or host_zone())]
-    separated = answers.interests.translate(str.maketrans("，、;；", ",,,,")).split(",")
-    if interests := [name.strip() for name in separated if name.strip()]:
+    if interests := separated(answers.interests):
         topic = {"weight": INTERESTS_WEIGHT, "subs": dict.fromkeys(interests, 10)}
         changes += [
             (("topics", INTERESTS_MAJOR[answers.language]), topic),

@@ -40,18 +40,14 @@ def _write(run: Run, subject: Subject, mode: str, began: float) -> Draft:
     time_left = run.tick.time_left(began + run.home.settings.limits.timeout - run.tick.now)
     run = run._replace(tick=run.tick.ending_in(time_left * SHARE))
     desk = Desk(*run.scene())
-    situation, rank = desk.situation, subject.rank
     draft = _by_model(run, desk, subject, mode) or subject.offline(desk)
     made_with = {
         "mode": mode,
-        "posture": situation.posture.name,
+        "posture": desk.situation.posture.name,
         "style": subject.style,
         "intensity_cap": round(desk.screen.context.intensity_cap, 2),
     }
-    draft = draft._replace(made_with={**made_with, **draft.made_with})
-    if situation.mood.owes_retraction and not rank.cannot_wait:
-        return draft._replace(text=desk.joined(desk.say("retraction"), draft.text), retracts=True)
-    return draft
+    return draft._replace(made_with={**made_with, **draft.made_with})
 
 
 def _by_model(run: Run, desk: Desk, subject: Subject, mode: str) -> Draft | None:
@@ -63,11 +59,13 @@ def _by_model(run: Run, desk: Desk, subject: Subject, mode: str) -> Draft | None
     if not (task := subject.prompt_task(desk)):
         return None
     try:
-        if not (text := ask_for_wording(desk, models, task, mode, may_repeat=subject.must_be_sent)):
+        if not (worded := ask_for_wording(desk, models, task, mode, subject.must_be_sent)):
             return None
-        draft = subject.from_model(desk, text)
+        draft = subject.from_model(desk, worded)
     except (Hold, Failure, UsageError) as trouble:
-        if not subject.must_be_sent:
+        if not (subject.must_be_sent or subject.falls_back):
+            if isinstance(trouble, Hold) and trouble.why.code is not Cause.MODEL_CAP:
+                subject.on_unworded(desk)
             raise
         cause = Failure("prompt", str(trouble)) if isinstance(trouble, UsageError) else trouble
         run.journal.set_back(cause, "wording it offline")

@@ -1,7 +1,6 @@
 """Claiming a message, settling it and writing its sent line, for `send`, `record` and upkeep."""
 
 from heartbeat.core.values import Delivery, Draft, Message, Receipt
-from heartbeat.policy.state import Mood
 from heartbeat.steps.run import Run
 from heartbeat.store import messages, outbox, sent_lines, topics
 from heartbeat.store.beats import Beat
@@ -25,6 +24,8 @@ def claim(run: Run, subject: Subject, draft: Draft, mode: str, beat: Beat | None
         style=subject.style,
         has_topic=subject.has_topic,
         text=draft.text,
+        is_grounded=subject.is_grounded or draft.is_grounded,
+        feed=draft.feed,
     )
     head = sent_lines.head(run.tick.moment, mode, subject.major, subject.sub)
     entry = OutboxEntry(
@@ -46,9 +47,7 @@ def settle(run: Run, entry: OutboxEntry, receipt: Receipt) -> None:
     outbox.settle(ledger, entry, receipt)
     if message := messages.find(ledger, entry.id):
         restored(entry.subject).on_sent(run.home, message, receipt)
-    topics.mark_used(ledger, entry.draft.uses_up)
-    if entry.draft.retracts:
-        ledger.change(Mood, lambda mood: mood._replace(owes_retraction=False))
+    topics.mark_used(ledger, entry.draft.uses_up, run.tick.now)
 
 
 def finish_if_orphaned(run: Run, patience: float = 0) -> None:

@@ -5,6 +5,7 @@ from heartbeat.compose.screening import Screen
 from heartbeat.core.causes import Cause
 from heartbeat.core.outcome import Failure, Go, Hold
 from heartbeat.core.values import Delivery, Draft, Letter, Receipt
+from heartbeat.language.phrases import wording
 from heartbeat.language.screen import screen_for_silence
 from heartbeat.language.similarity import may_reword
 from heartbeat.listen.listening import listen
@@ -53,11 +54,8 @@ def send(run: Run, text: str | None = None, beat_id: int | None = None) -> Go:
             receipt = run.outside.deliver(
                 home, run.tick, Letter(entry.id, draft.text, draft.card, audio, subject.buttons)
             )
-            if (
-                subject.must_be_sent
-                and receipt.status is Delivery.REFUSED
-                and not receipt.is_outage
-            ):
+            may_drop_links = subject.must_be_sent or draft.card
+            if may_drop_links and receipt.status is Delivery.REFUSED and not receipt.is_outage:
                 entry, receipt = _try_without_links(run, subject, entry, beat) or (entry, receipt)
             failure = _take_receipt(run, subject, entry, receipt)
             if failure or text is not None:  # No `record` follows these.
@@ -127,7 +125,8 @@ def _try_without_links(
     run: Run, subject: Subject, refused: OutboxEntry, beat: Beat | None
 ) -> tuple[OutboxEntry, Receipt] | None:
     """At once, so that a link is dropped only when nothing else explains the refusal."""
-    if not (draft := without_links(run.home.settings.language, refused.draft)):
+    note = wording(run.home.settings.language, "link_left_out") if subject.must_be_sent else ""
+    if not (draft := without_links(refused.draft, note)):
         return None
     with run.home.ledger.transaction():
         outbox.withdraw(run.home.ledger, refused)

@@ -9,9 +9,21 @@ def every_one(ledger: Ledger) -> list[Event]:
     return ledger.select(Event, "events ORDER BY at")
 
 
+def to_ask_about(ledger: Ledger, now: float) -> list[Event]:
+    """The one whose window closes soonest comes first."""
+    query = "events WHERE opens_at <= ? AND closes_at > ? ORDER BY closes_at"
+    return ledger.select(Event, query, now, now)
+
+
+def occupied_until(ledger: Ledger, now: float) -> float | None:
+    query = """SELECT max(ends_at) FROM events
+               WHERE has_time AND whose = '' AND at <= ? AND ends_at > ?"""
+    until: float | None = ledger.value(query, now, now)
+    return until
+
+
 def save(ledger: Ledger, event: Event) -> None:
-    window = {"opens_at": event.opens_at, "closes_at": event.closes_at}
-    ledger.put("events", event._asdict() | window)
+    ledger.put("events", event._asdict() | {"closes_at": event.closes_at})
     tidy_by(ledger, event.closes_at)
 
 

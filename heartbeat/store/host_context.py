@@ -36,6 +36,8 @@ def context(home: Home, now: float) -> Context:
     settled = (one for one in latest if one.status is not Delivery.CLAIMED)
     question = topics.awaited_question(home.ledger, now)
     recent = [one for one in settled if one.text and now - one.at < SPAN]
+    if recent and (last := recent[-1]).kind == "followup" and not last.answered:
+        return Context(recent, last.text)
     return Context(recent, question.wording if question else None)
 
 

@@ -80,6 +80,11 @@ def heads(ledger: Ledger, since: float) -> Counter[str]:
     )
 
 
+def times_of(ledger: Ledger, kind: str, since: float) -> list[float]:
+    query = "SELECT at FROM messages WHERE at > ? AND kind = ?"
+    return [at for (at,) in ledger.run(query, (since, kind))]
+
+
 def times_raised(ledger: Ledger, start: float, end: float) -> Counter[Pair]:
     query = "SELECT major, sub FROM messages WHERE at > ? AND at <= ?"
     return Counter(ledger.run(query, (start, end)))

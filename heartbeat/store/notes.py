@@ -18,6 +18,12 @@ def cached(ledger: Ledger, namespace: str) -> dict[str, str]:
     return dict(ledger.run("SELECT name, value FROM cache WHERE namespace = ?", (namespace,)))
 
 
+def cached_one(ledger: Ledger, namespace: str, name: str) -> str | None:
+    query = "SELECT value FROM cache WHERE namespace = ? AND name = ?"
+    value: str | None = ledger.value(query, namespace, name)
+    return value
+
+
 def cache(ledger: Ledger, namespace: str, name: str, value: str | None) -> None:
     """None removes the entry."""
     if value is None:

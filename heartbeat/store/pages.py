@@ -15,6 +15,7 @@ from heartbeat.core.clock import iso
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import parse_time
+from heartbeat.core.values import ANSWER_MARK
 
 PAGES = ("profile", "preferences", "observations", "questions", "notes")
 INFERRED = "inferred"
@@ -41,6 +42,11 @@ class Memory(NamedTuple):
         return self.source == INFERRED
 
     @property
+    def gist(self) -> str:
+        """Of an answer, without the question."""
+        return self.text.partition(ANSWER_MARK)[2] or self.text
+
+    @property
     def id(self) -> str:
         return f"{zlib.crc32(self.text.encode()):08x}"
 
@@ -64,6 +70,12 @@ class Pages:
         return list(
             filter(None, (_parse(page, line, self.zone) for line in self._if_readable(page)))
         )
+
+    def lapsing(self) -> list[Memory]:
+        """Those that have an end."""
+        lines = ((page, line) for page in self._names() for line in self._if_readable(page))
+        found = (_parse(page, line, self.zone) for page, line in lines if "; until " in line)
+        return [one for one in found if one and one.until]
 
     def check(self) -> None:
         """Raises UsageError for the first page that cannot be read."""

@@ -11,7 +11,7 @@ from heartbeat.policy.gates import CLEARANCE, Situation
 from heartbeat.policy.posture import HUSHED, infer_posture
 from heartbeat.policy.state import ChannelHealth, Mood, Pause, Quiet, Risk
 from heartbeat.policy.wishes import Wishes
-from heartbeat.store import concerns, messages, sent_lines, words
+from heartbeat.store import concerns, events, messages, sent_lines, words
 from heartbeat.store.home import Home
 from heartbeat.store.logs import Log, months_between
 from heartbeat.store.messages import Sending
@@ -42,6 +42,7 @@ def situation_at(home: Home, now: float) -> Situation:
         last_sent=_last([one for one in sent if not one.rank.is_timely]),
         last_timely=_last([one for one in sent if one.rank.is_timely and not one.rank.is_reply]),
         next_reminder=concerns.next_reminder_time(ledger, now, now + CLEARANCE),
+        occupied_until=events.occupied_until(ledger, now) if settings.followups.enabled else None,
         ranks_today=tuple(one.rank for one in sent_today),
         pairs_today=frozenset(pair_key(one.major, one.sub) for one in sent_today),
         ignored=ignored,

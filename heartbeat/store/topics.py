@@ -53,10 +53,11 @@ def unmute(ledger: Ledger, name: str) -> None:
     ledger.run("DELETE FROM muted WHERE name = ?", (name,))
 
 
-def was_used(ledger: Ledger, keys: Iterable[str]) -> bool:
-    return any(ledger.value("SELECT 1 FROM used_items WHERE key = ?", key) for key in keys)
+def last_used(ledger: Ledger, key: str) -> float | None:
+    at: float | None = ledger.value("SELECT at FROM used_items WHERE key = ?", key)
+    return at
 
 
-def mark_used(ledger: Ledger, keys: Iterable[str]) -> None:
+def mark_used(ledger: Ledger, keys: Iterable[str], at: float) -> None:
     for key in keys:
-        ledger.put("used_items", {"key": key})
+        ledger.put("used_items", {"key": key, "at": at})

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 from heartbeat.store.beats import StoredSubject
 from heartbeat.subjects.alert import Alert
+from heartbeat.subjects.apology import Apology
+from heartbeat.subjects.care import Care
+from heartbeat.subjects.followup import Followup
 from heartbeat.subjects.own_text import OwnText
 from heartbeat.subjects.reminders import Reminders
 from heartbeat.subjects.reply import Reply
@@ -13,7 +16,10 @@ from heartbeat.subjects.subject import Subject
 from heartbeat.subjects.task import Task
 
 # Gating looks at these on every tick, so their modules import no composing code.
-WITHOUT_DICE: tuple[type[Subject], ...] = (Safety, Alert, Reminders, Reply, Response, Task)
+WITHOUT_DICE: tuple[type[Subject], ...] = (
+    *(Safety, Alert, Reminders, Reply, Response, Task),
+    *(Apology, Care, Followup),
+)
 
 
 def with_dice() -> tuple[type[Subject], ...]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Promise(Subject):
     kind: ClassVar[str] = "concern"
     must_be_sent: ClassVar[bool] = True
+    is_grounded: ClassVar[bool] = True
     buttons: ClassVar[tuple[Button, ...]] = (Button.DONE, Button.SNOOZE)
     concern_kinds: ClassVar[Collection[Kind]]
 

@@ -13,7 +13,7 @@ from heartbeat.store.home import Home
 from heartbeat.subjects.subject import FixedSubject, Scene
 
 if TYPE_CHECKING:
-    from heartbeat.compose.desk import Desk
+    from heartbeat.compose.desk import Desk, Worded
 
 
 class Response(FixedSubject):
@@ -35,10 +35,10 @@ class Response(FixedSubject):
         replies.remove(desk.home.ledger, self.id)
         return PromptTask(desk.say("prompt.respond"), about="", may_ask=False)
 
-    def from_model(self, desk: Desk, text: str) -> Draft:
-        if "?" in text or "？" in text:
+    def from_model(self, desk: Desk, worded: Worded) -> Draft:
+        if "?" in worded.text or "？" in worded.text:
             raise Hold(Cause.ASKS_BACK())
-        return Draft(text, by_model=text)
+        return super().from_model(desk, worded)
 
     def offline(self, desk: Desk) -> Draft:
         raise Hold(Cause.MODEL_SILENT())

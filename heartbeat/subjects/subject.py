@@ -13,7 +13,7 @@ from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
 
 if TYPE_CHECKING:
-    from heartbeat.compose.desk import Desk
+    from heartbeat.compose.desk import Desk, Worded
 
 
 class Scene(NamedTuple):
@@ -38,6 +38,8 @@ class Subject(Record):
     once_a_day: ClassVar[bool] = False  # `dedup` holds it if its major and sub went out today
     # It must get out: if the model or the screen objects, its offline wording goes as written.
     must_be_sent: ClassVar[bool] = False
+    falls_back: ClassVar[bool] = False  # to its offline wording, if a model's will not do
+    is_grounded: ClassVar[bool] = False  # it always rests on the user's words, a concern or an item
     buttons: ClassVar[tuple[Button, ...]] = (Button.UP, Button.DOWN, Button.PAUSE)
 
     major: str
@@ -72,9 +74,12 @@ class Subject(Record):
         """None when code alone words it."""
         return None
 
-    def from_model(self, desk: Desk, text: str) -> Draft:
+    def from_model(self, desk: Desk, worded: Worded) -> Draft:
         """The draft around a model's screened text. It may raise Hold."""
-        return Draft(text, by_model=text)
+        return Draft(worded.text, by_model=worded.text)
+
+    def on_unworded(self, desk: Desk) -> None:
+        """The model made nothing of it that could be sent."""
 
     def offline(self, desk: Desk) -> Draft:
         raise TypeError(f"{type(self).__name__} has no wording of its own")
@@ -116,12 +121,14 @@ class Subject(Record):
 
 
 class FixedSubject(Subject):
-    """A kind whose major and sub never vary, so naming them means the one that is waiting."""
+    """A kind that needs no dice and is no concern. Its major and sub name the one that waits."""
+
+    is_grounded: ClassVar[bool] = True
 
     @classmethod
     def named(cls, scene: Scene, major: str, sub: str) -> Self | None:
-        waiting = cls.candidates(scene) if (major, sub) == (cls.major, cls.sub) else ()
-        return next(iter(waiting), None)
+        waiting = cls.candidates(scene) if major == cls.major else ()
+        return next((one for one in waiting if one.sub == sub), None)
 
 
 def holds_whole(text: str, title: str) -> bool:

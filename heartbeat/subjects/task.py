@@ -12,7 +12,7 @@ from heartbeat.subjects.promise import Promise
 from heartbeat.subjects.subject import Scene
 
 if TYPE_CHECKING:
-    from heartbeat.compose.desk import Desk
+    from heartbeat.compose.desk import Desk, Worded
 
 
 class Task(Promise):
@@ -40,16 +40,19 @@ class Task(Promise):
     def prompt_task(self, desk: Desk) -> PromptTask:
         facts = desk.concerns.facts(self._concern(desk))
         told = desk.quoted(
-            kind=facts.kind,
+            kind=desk.say(f"prompt.kind.{facts.kind}"),
             title=facts.title,
             detail=facts.detail,
             amount=facts.amount,
             due=facts.due,
         )
-        return PromptTask(desk.say("prompt.concern", data=told), facts.title, link=facts.url)
+        instruction = desk.say("prompt.concern", data=told)
+        return PromptTask(
+            instruction, facts.title, link=facts.url, facts=told, needs_the_talk=False
+        )
 
-    def from_model(self, desk: Desk, text: str) -> Draft:
-        concern = self._concern(desk)
+    def from_model(self, desk: Desk, worded: Worded) -> Draft:
+        concern, text = self._concern(desk), worded.text
         if not desk.concerns.keeps_the_facts(concern, text):
             raise Hold(Cause.FACTS_CHANGED())
         whole = desk.joined(text, desk.concerns.detail_left_out(concern, text))

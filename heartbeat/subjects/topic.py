@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, Self
 
-from heartbeat.compose.desk import Desk
+from heartbeat.clients.items import Item
+from heartbeat.compose.desk import Desk, Worded
 from heartbeat.core.causes import Cause
 from heartbeat.core.clock import DAY, WEEK
 from heartbeat.core.findings import Found
 from heartbeat.core.outcome import Hold
-from heartbeat.core.values import Draft, Pair, PromptTask
+from heartbeat.core.values import Draft, Pair, PromptTask, Style
 from heartbeat.language.naming import is_about
+from heartbeat.language.similarity import topic_words
 from heartbeat.policy import roulette
 from heartbeat.policy.gates import Situation
 from heartbeat.settings.schema import Policy, Settings, Sub
@@ -20,7 +22,7 @@ from heartbeat.subjects.subject import Scene, Subject
 
 SENSITIVE_A_WEEK = 2
 LEARNS_FROM = 60 * DAY
-HEADLINES_TRIED = 10
+ITEMS_SHOWN, ITEM_TOKENS = 3, 32
 LONGEST_NAME = 40  # tokens
 
 
@@ -70,29 +72,47 @@ class Topic(Subject):
         return {"probability": self.probability, "style_probability": self.style_probability}
 
     def prompt_task(self, desk: Desk) -> PromptTask:
-        name = desk.quoted_text(f"{self.major} / {self.sub}", LONGEST_NAME)
-        material, about = desk.say("prompt.no_material"), f"{self.major} {self.sub}"
-        if items := desk.material(self._settings(desk)):
-            item = items[0]
+        name, items = desk.quoted_text(self.sub, LONGEST_NAME), self._items(desk)[:ITEMS_SHOWN]
+        for item in items:
             desk.journal.show(Found.MATERIAL(title=item.title, url=item.url))
-            told = desk.quoted(title=item.title, summary=item.summary, url=item.url)
-            material, about = desk.say("prompt.material", data=told), f"{about} {item.title}"
-        task = desk.say(f"prompt.{self.style}", topic=name)
-        return PromptTask(f"{task} {material}", about, self._settings(desk).model)
+        numbered = enumerate(items, 1)
+        told = "\n".join(f"{n}. {desk.quoted_item(item, ITEM_TOKENS)}" for n, item in numbered)
+        task = f"{self.style}_item" if items else self.style
+        return PromptTask(
+            desk.say(f"prompt.{task}", topic=name, data=told),
+            about=f"{self.major} {self.sub}",
+            model=self._settings(desk).model,
+            link=" ".join(item.url for item in items),
+            is_a_question=self.style is Style.ASK,
+            facts=told,
+        )
 
-    def from_model(self, desk: Desk, text: str) -> Draft:
-        items = desk.material(self._settings(desk))
-        return Draft(text, by_model=text, uses_up=items[0].keys if items else ())
+    def from_model(self, desk: Desk, worded: Worded) -> Draft:
+        item = self._picked(self._items(desk)[:ITEMS_SHOWN], worded)
+        draft = desk.about_item(worded.text, item) if item else Draft(worded.text)
+        return draft._replace(by_model=worded.text)
 
     def offline(self, desk: Desk) -> Draft:
-        for item in desk.material(self._settings(desk))[:HEADLINES_TRIED]:
-            if text := desk.headline(self.sub, item):
-                return Draft(text, uses_up=item.keys)
+        headlines = (desk.headline(self.sub, item) for item in self._items(desk))
+        if draft := next(filter(None, headlines), None):
+            return draft
         return Draft(desk.opener(self.sub, self.style, self._settings(desk).openers))
 
     def is_told_by(self, home: Home, text: str) -> bool:
         """Any text will do for small talk."""
         return True
+
+    def _items(self, desk: Desk) -> list[Item]:
+        return desk.material(self.sub, self._settings(desk))
+
+    def _picked(self, items: list[Item], worded: Worded) -> Item | None:
+        """The one that the model names, or else the one whose words its text has most of."""
+        if worded.item is not None:
+            return items[worded.item - 1] if 1 <= worded.item <= len(items) else None
+        own = topic_words(worded.text) - topic_words(self.sub)
+        shared = [len(own & topic_words(item.text)) for item in items]
+        linked = (item for item in items if item.url and item.url in worded.text)
+        return next(linked, items[shared.index(max(shared))] if any(shared) else None)
 
     def _settings(self, desk: Desk) -> Sub:
         major = desk.home.settings.topics.get(self.major)

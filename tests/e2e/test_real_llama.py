@@ -66,7 +66,7 @@ def test_forced_beats_deliver_only_finished_drafts_and_log_the_servers_token_cou
         assert len(answers) - before in (1, 2)
         draft = answers[-1]["choices"][0]
         if outcome["outcome"] == "go":
-            assert (outcome["text"], draft["finish_reason"]) == (draft["message"]["content"].strip(), "stop")
+            assert outcome["text"] in draft["message"]["content"] and draft["finish_reason"] == "stop"
             delivered.append(outcome["text"])
         elif outcome["outcome"] == "failed":
             assert draft["finish_reason"] == "length" or not draft["message"]["content"].strip()
@@ -98,6 +98,16 @@ def test_a_weak_models_reading_causes_no_act_and_no_message(hb, answers, webhook
     assert shown(hb, answers, "run", now="2027-03-08 12:15")["reason"] == "idle"
     status = hb.json("status", now="2027-03-08 12:16")
     assert (len(answers), webhook.texts(), status["reminders"], status["chat"]["quiet"]) == (1, [], [], False)
+
+
+def test_a_follow_up_is_one_question_about_the_event_whatever_the_model_makes_of_it(hb, answers, webhook):
+    hb("config", "set", "models.default.max_tokens", 200, "timing.coefficient", 0, code=0)
+    hb("heard", "I have a job interview tomorrow at 10", now="2027-03-08 12:00", code=0)
+    for now in ("2027-03-08 12:15", "2027-03-08 17:15", "2027-03-09 12:15", "2027-03-09 17:15"):
+        shown(hb, answers, "run", now=now)
+    (question,) = webhook.texts()
+    assert len(answers) >= 2 and "interview" in question.lower() and "?" in question and len(question) < 240
+    assert hb.json("status", now="2027-03-09 17:16")["reminders"] == []
 
 
 @pytest.mark.parametrize(

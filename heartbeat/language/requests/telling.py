@@ -29,6 +29,19 @@ class Telling(Phrases):
     OVER = auto()
     A_STRANGERS = auto()
     CLOSE_PERSON = auto()
+    BEFORE_NOUN = auto()
+    DESTINATION = auto()
+    NOT_A_NOUN = auto()
+    CALLED_OFF = auto()
+    MOVED = auto()
+    STILL_STANDS = auto()
+    SOMETHING_ELSE = auto()
+    HOW_IT_WENT = auto()
+    ANOTHER = auto()
+    AT_NIGHT = auto()
+    ASKS_HOW_IT_WENT = auto()
+    PASTIME = auto()
+    MATTER = auto()
     BEFORE_TITLE = auto()
     AFTER_TITLE = auto()
 
@@ -48,12 +61,17 @@ def find_event(words: Words, now: datetime) -> TellOfEvent | None:
             if event := _event(words, Stretch(*noun.span()), now):
                 return event.replace(sort=sort)
     if Telling.STAKES.find(words.folded):
-        dated = next((one for one in find_phrases(words.folded) if _dates(one)), None)
+        dated = next((one for one in find_phrases(words.folded) if dates(one)), None)
         event = dated and _event(words, Stretch(dated.start, dated.start), now)
         return (
             event if event and event.title and not Telling.STAKES.find(fold(event.title)) else None
         )
     return None
+
+
+def is_doubtful(folded: str) -> bool:
+    """A maybe, a routine, a question, something past or a stranger's news."""
+    return any(rule.find(folded) for rule in (Telling.UNSURE, Telling.OVER, Telling.A_STRANGERS))
 
 
 def placed(phrase: TimePhrase, now: datetime) -> tuple[datetime, bool] | None:
@@ -79,9 +97,9 @@ def _placed(phrase: TimePhrase, now: datetime) -> tuple[datetime, bool]:
 def _event(words: Words, noun: Stretch, now: datetime) -> TellOfEvent | None:
     sentence, clause = words.sentence_at(noun.start), words.clause_at(noun.start)
     told = words.folded[clause.start : clause.end + 1]
-    if any(rule.find(told) for rule in (Telling.UNSURE, Telling.OVER, Telling.A_STRANGERS)):
+    if is_doubtful(told):
         return None
-    times = [one for one in find_phrases(words.folded) if sentence.holds(one.start) and _dates(one)]
+    times = [one for one in find_phrases(words.folded) if sentence.holds(one.start) and dates(one)]
     # "On holiday until Friday" is going on already.
     times = [one for one in times if not words.folded[: one.start].endswith(("until ", "till "))]
     own = [one for one in times if clause.holds(one.start)]
@@ -107,7 +125,7 @@ def _event(words: Words, noun: Stretch, now: datetime) -> TellOfEvent | None:
     )
 
 
-def _dates(found: Found) -> bool:
+def dates(found: Found) -> bool:
     phrase = found.phrases[0]
     is_a_length = phrase.span and phrase.sense is not Sense.AHEAD and not phrase.names_a_day
     return not (found.is_weak or found.error or is_a_length)

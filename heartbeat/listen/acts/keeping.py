@@ -1,8 +1,11 @@
 """Remembering and forgetting, when asked to in words."""
 
+from contextlib import suppress
+
 from heartbeat.core.clock import HOUR
+from heartbeat.core.outcome import UsageError
 from heartbeat.core.values import Role
-from heartbeat.language.acts import Forget, Gap, Remember
+from heartbeat.language.acts import Forget, Gap, Remember, StateFact
 from heartbeat.listen import forgetting, memories
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
 from heartbeat.store import words
@@ -12,6 +15,14 @@ from heartbeat.store import words
 def _remember(act: Remember, heard: Heard) -> Understood:
     memory = memories.remember(heard.home, act.text, "asked to remember", heard.turn.at)
     return Understood("remember", {"text": memory.text}, heard.say("remember"))
+
+
+@carry_out.register
+def _state_fact(act: StateFact, heard: Heard) -> None:
+    with suppress(
+        UsageError
+    ):  # They asked for nothing, so a page that is unwritable gets no reply.
+        memories.keep_stated(heard.home, act.text, heard.turn.at)
 
 
 @carry_out.register

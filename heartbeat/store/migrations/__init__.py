@@ -2,9 +2,9 @@
 
 import sqlite3
 
-from heartbeat.store.migrations import format_1, format_2
+from heartbeat.store.migrations import format_1, format_2, format_3
 
-MIGRATIONS = (format_1.create, format_2.upgrade)
+MIGRATIONS = (format_1.create, format_2.upgrade, format_3.upgrade)
 
 
 def migrate(connection: sqlite3.Connection) -> None:
