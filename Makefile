@@ -33,7 +33,7 @@ e2e: .venv/installed-dev
 	.ci/install-programs
 	$(PYTEST) -n 2 -m e2e
 
-# Real OpenClaw and llama-server: about 2 GB of downloads.
+# Real OpenClaw, Hermes and llama-server: about 2 GB of downloads.
 e2e-full: .venv/installed-dev
 	.ci/install-programs full
 	$(PYTEST) -s -m full

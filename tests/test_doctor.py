@@ -163,3 +163,23 @@ def test_a_good_test_ends_a_back_off(hb, telegram):
     assert findings(hb, code=3)["channel"]["status"] == "fail"
     hb("doctor", "--send-test", code=0)
     hb("send", "Rain at five.", code=0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ('[voice]\ncommand = ["crontab"]\n', "[voice]"),
+        ('[models.spare]\ncommand = ["/bin/echo", "ready"]\n', "[models.spare]"),
+        ('[timing]\nworking_hours = "09:00-17:00"\n', "working_hours"),
+    ],
+)
+def test_a_setting_with_no_effect_is_named(hb, serve, settings, named):
+    Feishu(hb, serve).configure(settings)
+    assert named in findings(hb, code=0)["settings"]["detail"]
+
+
+def test_a_systemd_user_is_not_told_to_install_cron(hb):
+    hb.configure("", hb.home.parent / ".config/systemd/user/heartbeat.timer")
+    assert "systemctl" in findings(hb)["cron"]["fix"]
+    hb("run", "--force", code=0)
+    assert findings(hb)["cron"]["status"] == "ok"

@@ -80,7 +80,7 @@ def test_after_integrating_the_workspace_file_holds_each_delivered_message(hb, s
     webhook.answer = {"ok": False}
     hb("send", "This one is refused.", now=LATER, code=3)
     memory = (state / "workspace/MEMORY.md").read_bytes().decode()
-    assert memory.startswith(NOTES) and memory.count(webhook.texts()[0]) == 1 and "refused" not in memory
+    assert memory.endswith(NOTES) and memory.count(webhook.texts()[0]) == 1 and "refused" not in memory
 
 
 def test_the_user_is_heard_through_the_host_but_others_and_its_polls_are_not(hb, state):
@@ -139,13 +139,13 @@ def test_undo_keeps_the_users_own_sources(hb, state, source):
     assert settings(hb) == before
 
 
-@pytest.mark.parametrize("ending", ["\n", ""])
-def test_undo_keeps_what_the_agent_wrote_meanwhile(hb, state, ending):
-    memory = hb.configure(f"Likes tea.{ending}", state / "workspace/MEMORY.md")
+@pytest.mark.parametrize("edited", ["Likes tea.\n{}", "{}Likes tea.\n"])
+def test_undo_keeps_what_the_agent_wrote_meanwhile(hb, state, edited):
+    memory = hb.configure("Keeps bees.\n", state / "workspace/MEMORY.md")
     hb("integrate", "openclaw", code=0)
-    memory.write_text(memory.read_text() + "Keeps bees.\n")
+    memory.write_text(edited.format(memory.read_text()))
     hb("integrate", "openclaw", "--undo", code=0)
-    assert [line for line in memory.read_text().splitlines() if line] == ["Likes tea.", "Keeps bees."]
+    assert sorted(filter(None, memory.read_text().splitlines())) == ["Keeps bees.", "Likes tea."]
 
 
 def test_integrating_again_with_a_sender_sets_it(hb, state):
@@ -195,11 +195,17 @@ class TestUnderAHostsScheduler:
         assert hb("run", "--host", host) == (0, silence, "")
         assert len(webhook.texts()) == 1
 
-    def test_a_failure_is_an_exit_code_and_never_a_chat_message(self, hb, webhook, host, silence):
+    def test_a_failure_is_left_to_the_log_and_the_doctor(self, hb, webhook, host, silence):
         hb.configure(ALWAYS + webhook.settings)
         webhook.answer = {"ok": False}
-        assert hb("run", "--host", host) == (3, silence, "")
+        assert hb("run", "--host", host) == (0, silence, "")
         assert any("failed refused" in line for line in hb.log("events"))
+        assert "a tick failed 0 min ago: webhook did not take the message" in hb("doctor").out
+
+    def test_broken_settings_are_no_chat_message_either(self, hb, host, silence):
+        hb.configure("limits = 3")
+        assert hb("run", "--host", host) == (0, silence, "")
+        assert "limits" in hb("doctor", code=2).err
 
 
 def test_the_block_is_left_out_where_other_peoples_separate_chats_would_load_it(hb, state):
@@ -209,3 +215,66 @@ def test_the_block_is_left_out_where_other_peoples_separate_chats_would_load_it(
     assert (state / "workspace/MEMORY.md").read_bytes() == NOTES.encode()
     hb("integrate", "openclaw", "--undo", code=0)
     assert not list(state.glob("workspace/skills/*"))
+
+
+FAMILY = "entries: {main: {}, family: {workspace: '~/family'}}"
+
+
+@pytest.mark.parametrize(
+    ("agents", "options", "env", "agent", "workspace"),
+    [
+        (FAMILY, ["--agent", "main"], {}, "main", ".openclaw/workspace-main"),
+        (FAMILY, ["--agent", "Family"], {}, "family", "family"),
+        (f"defaults: {{workspace: '~/ws'}}, {FAMILY}", ["--agent", "main"], {}, "main", "ws/main"),
+        ("entries: {ada: {}}", [], {}, "ada", ".openclaw/workspace"),
+        ("list: [{id: 'a'}, {id: 'b', default: true}]", [], {}, "b", ".openclaw/workspace"),
+        ("", [], {"OPENCLAW_WORKSPACE_DIR": "~/desk"}, "main", "desk"),
+        ("$include: './more.json5'", [], {}, "main", "included"),
+    ],
+)
+def test_the_agent_and_its_workspace_are_found_as_openclaw_finds_them(
+    hb, state, agents, options, env, agent, workspace
+):
+    (state / "openclaw.json").write_text(f"{{agents: {{{agents}}}}}")
+    (state / "more.json5").write_text("{defaults: {workspace: '~/included'}}")
+    done = hb.json("integrate", "openclaw", *options, env=env, code=0)
+    assert (done["agent"], done["context_file"]) == (agent, str(hb.home.parent / workspace / "MEMORY.md"))
+    assert settings(hb)["sources"][0].get("agent", "main") == agent
+    assert hb.json("integrate", "openclaw", env=env, code=0) == done
+
+
+@pytest.mark.parametrize(
+    ("agents", "options", "named"),
+    [
+        (FAMILY, [], "--agent"),
+        (FAMILY, ["--agent", "work"], "main, family"),
+        ("defaults: {workspace: '${DESK}'}", [], "--workspace"),
+        ("$include: './openclaw.json'", [], "too deeply"),
+    ],
+)
+def test_when_it_is_unsure_it_writes_nowhere(hb, state, agents, options, named):
+    (state / "openclaw.json").write_text(f"{{agents: {{{agents}}}}}")
+    before = contents(state)
+    assert named in hb("integrate", "openclaw", *options, code=2).err
+    assert contents(state) == before and not (hb.home.parent / "family").exists()
+
+
+def test_a_profile_has_a_state_folder_of_its_own(hb, state):
+    (hb.home.parent / ".openclaw-work").mkdir()
+    done = hb.json("integrate", "openclaw", env={"OPENCLAW_PROFILE": "work"}, code=0)
+    assert done["context_file"] == str(hb.home.parent / ".openclaw-work/workspace/MEMORY.md")
+
+
+def test_the_block_moves_to_the_top_where_no_cut_reaches_it(hb, state):
+    old_block = "\n\n<!-- heartbeat:start -->\nOld.\n<!-- heartbeat:end -->\n"
+    memory = hb.configure(f"Likes tea.{old_block}Keeps bees.\n", state / "workspace/MEMORY.md")
+    hb("integrate", "openclaw", code=0)
+    assert re.fullmatch(r"(?s)<!-- heartbeat:start -->.*end -->\n\nLikes tea.\nKeeps bees.\n", memory.read_text())
+    assert "Old." not in memory.read_text()
+
+
+def test_init_offers_the_workspaces_soul_as_the_persona(hb, state):
+    soul = hb.configure("You are a dry-witted owl.", state / "workspace/SOUL.md")
+    assert str(soul) in hb("init", "--home", hb.home.parent / "one", code=0).out
+    hb("init", "--persona", soul, code=0)
+    assert (hb.home / "persona.md").read_text() == soul.read_text()

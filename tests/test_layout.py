@@ -46,8 +46,8 @@ def test_policy_and_language_touch_no_clock_ledger_or_network():
 def test_no_sql_stands_outside_the_store():
     package = PROJECT / "heartbeat"
     with_sql = {str(path.relative_to(package)) for path in package.rglob("*.py") if SQL.search(path.read_text())}
-    # The one exception reads OpenClaw's database, not ours.
-    assert {name for name in with_sql if not name.startswith("store/")} == {"listen/sources/openclaw.py"}
+    hosts_databases = {"listen/sources/openclaw.py", "listen/sources/hermes.py"}
+    assert {name for name in with_sql if not name.startswith("store/")} == hosts_databases
 
 
 def test_every_declared_command_is_listed_under_its_module():

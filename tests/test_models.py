@@ -64,7 +64,7 @@ def test_models_that_fall_back_on_each_other_are_each_tried_once(hb, model, seco
     configure(f'fallback = "second"\n{second.settings}fallback = "default"\n')
     model.answer = second.answer = error(500, "down")
     hb("run", "--force", code=3)
-    assert (len(model.requests), len(second.requests)) == (1, 1)
+    assert len(model.requests) == len(second.requests) == 3  # One call is three tries.
 
 
 def test_silence_is_not_a_reason_to_fall_back(hb, model, second, configure):
@@ -233,3 +233,25 @@ def test_a_broken_command_model_is_a_failure(hb, script):
     hb.configure(command_model(script, 'timeout = "0.3s"\n'))
     assert hb("run", "--force", "--json", code=3).json["reason"] == "model"
     assert hb.log("sent_content") == []
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_a_passing_error_is_tried_again(hb, model, status):
+    hb.configure(model.settings)
+    model.answer = in_turn(Answer("", status), completion("A slow walk might be nice this week.", "STOP"))
+    assert "slow walk" in hb("run", "--force", code=0).out and len(model.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer([{"error": {"code": 400, "message": "the provider's own words"}}], 400),
+        Answer({"message": "the provider's own words"}, 400),
+        Answer("the provider's own words", 402),
+        Answer({"base_resp": {"status_code": 1008, "status_msg": "the provider's own words"}}),
+    ],
+)
+def test_the_providers_own_error_is_shown_wherever_it_stands(hb, model, answer):
+    hb.configure(model.settings)
+    model.answer = answer
+    assert "the provider's own words" in hb("doctor", code=3).out and len(model.requests) == 1

@@ -129,10 +129,10 @@ def test_after_a_long_outage_a_reminder_goes_within_half_an_hour(hb, channel):
 
 
 def test_a_client_that_cannot_be_built_has_sent_nothing(hb, channel):
-    # The same server, by an address for which the environment's proxy and certificates count.
+    # The same server, by an address for which the environment's proxy counts.
     hb.configure(NO_DICE + channel.settings.replace("127.0.0.1", "0.0.0.0"))
     hb("concern", "add", "alert", "The disk is full", code=0)
-    failed = hb("run", "--json", env={"SSL_CERT_FILE": str(hb.home / "missing.pem")}, code=3)
+    failed = hb("run", "--json", env={"http_proxy": "ftp://127.0.0.1"}, code=3)
     assert (failed.json["reason"], hb.log("sent_content")) == ("refused", [])
     tick(hb, HALF_HOURS[:1])
     assert times_named(channel, "The disk is full") == 1

@@ -119,12 +119,12 @@ def test_looking_does_not_use_up_telegrams_updates(hb, serve):
     assert hb.json("gate")["reason"] == "paused"
 
 
-def test_telegram_is_polled_without_waiting_or_changing_the_bots_settings(hb, serve):
+def test_telegram_is_polled_without_waiting(hb, serve):
     telegram = listening(hb, serve, Telegram)
     telegram.write("Morning!", EARLIER)
     assert [minutes_since_heard(hb) for _ in range(2)] == [315, 315]
     assert telegram.inbox == []
-    assert not any(one.json.get("timeout") or "allowed_updates" in one.json for one in telegram.server.requests)
+    assert not any(one.json.get("timeout") for one in telegram.server.requests)
 
 
 @pytest.mark.parametrize("kind", [Feishu, Telegram])

@@ -161,7 +161,7 @@ def test_with_nothing_to_do_no_model_is_asked_and_no_summary_is_sent(hb, model, 
 @pytest.mark.parametrize(
     ("answer", "calls"),
     [
-        pytest.param(Answer("<html><h1>502 Bad Gateway</h1></html>", 502), 3, id="error page"),
+        pytest.param(Answer("<html><h1>502 Bad Gateway</h1></html>", 502), 9, id="error page"),
         pytest.param(Answer("<html><h1>Sign in</h1></html>"), 3, id="page with status 200"),
         pytest.param(Answer({"error": "Rate limit"}, 429, {"Retry-After": "7200"}), 1, id="rate limit"),
     ],

@@ -182,13 +182,14 @@ def test_init_on_a_terminal_asks_again_after_a_slip_and_ends_with_a_test_message
     dialogue = [
         ("Language", "\n"),
         ("zone", "Mars\n"),
-        ("is not a time zone", "asia/tokyo\n"),
+        ("is not a time zone", "Osaka\n"),
         ("messages go", "webhook\n"),
         ("url", f"{webhook.url}\n"),
+        ("hear you", "\n"),
         ("base_url", f"{model.url}/v1\n"),
         ("name", "small\n"),
         ("api_key", "plum-orchard-77\n"),
-        ("Interests", "bonsai\n"),
+        ("interests", "bonsai\n"),
         ("news come from", "\n"),
     ]
     code, shown = init_on_a_terminal(hb, dialogue)

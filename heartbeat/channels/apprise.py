@@ -5,11 +5,15 @@ It reports only success or failure, so its log tells refused from unknown.
 
 import logging
 import re
+from typing import Any
 
 import apprise
+import requests
 
 from heartbeat.channels.parcel import Parcel, Traits, audio_file, defused
 from heartbeat.channels.receipts import OUTAGES
+from heartbeat.clients.http import looks_like_a_page
+from heartbeat.clients.proxies import prepare_for_requests
 from heartbeat.core.values import Delivery, Receipt
 from heartbeat.language.text import split_to_fit
 from heartbeat.settings.channels import AppriseChannel
@@ -17,8 +21,12 @@ from heartbeat.settings.channels import AppriseChannel
 TRAITS = Traits(voice=True)
 _NEVER_CONNECTED = (
     "NewConnectionError|NameResolutionError|ConnectTimeoutError"
-    "|Connection refused|CERTIFICATE_VERIFY"
+    "|Connection refused|CERTIFICATE_VERIFY|ProxyError|WRONG_VERSION_NUMBER|CA certificate bundle"
+    r"|\[Errno (?:-\d+|8|101|113)\]|extension not supported|No suitable authentication"
 )
+_MAIL_REPLY = r"Socket Exception: (?:\{[^(]*)?\(([45]\d\d), b"
+_ABOUT_ONE_MAIL = ("552", "554")
+_PAGE = "A web page answered"
 _SERVER_BROKE = "error=(?:500|502|504)"
 _BROKE_OFF = f"(?i)connection error|socket exception|timed out|timeout:|{_SERVER_BROKE}"
 
@@ -27,7 +35,20 @@ logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 
 
+def _noting_pages(session: requests.Session, *arguments: Any, **named: Any) -> requests.Response:
+    """Apprise takes any status 200 for a receipt, and shows the answer to nobody."""
+    response = _send(session, *arguments, **named)
+    if response.status_code == 200 and looks_like_a_page(response.content):
+        logging.getLogger("apprise").warning(_PAGE)
+    return response
+
+
+_send = requests.Session.send
+requests.Session.send = _noting_pages  # type: ignore[method-assign,assignment]
+
+
 def deliver(channel: AppriseChannel, parcel: Parcel) -> Receipt:
+    prepare_for_requests()
     receipts = [_notify(url, parcel) for url in channel.urls or (channel.url,)]
     statuses = {receipt.status for receipt in receipts}
     details = "; ".join(receipt.detail for receipt in receipts if receipt.detail)
@@ -53,6 +74,8 @@ def _notify(url: str, parcel: Parcel) -> Receipt:
         )
     # A retry after a lost answer would deliver twice, and an optional service hides its failures.
     target.retry, target.optional = 0, False
+    # Its own limit is 4 s. Mail uses the one for connecting throughout.
+    target.socket_connect_timeout, target.socket_read_timeout = parcel.timeout * 0.6, parcel.timeout
     sender = apprise.Apprise()
     sender.add(target)
     for number, piece in enumerate(
@@ -70,6 +93,8 @@ def _notify(url: str, parcel: Parcel) -> Receipt:
         if not result:
             receipt = _failure(str(target.service_name), result)
             return receipt._replace(status=Delivery.UNKNOWN) if number else receipt
+        if any(entry.message == _PAGE for entry in result.logs()):
+            return Receipt(Delivery.UNKNOWN, "a web page answered; check the url and any proxy")
     return Receipt(Delivery.DELIVERED)
 
 
@@ -84,6 +109,10 @@ def _failure(name: str, result: apprise.AppriseResult) -> Receipt:
     log = "\n".join(entry.message for entry in told)
     if re.search(_NEVER_CONNECTED, log):
         return Receipt(Delivery.REFUSED, f"could not connect to {name}", is_outage=True)
+    if reply := re.search(_MAIL_REPLY, log):
+        fix = "; check the user and password" if reply[1] in ("530", "534", "535") else ""
+        detail = f"the mail server refused it (code {reply[1]}){fix}"
+        return Receipt(Delivery.REFUSED, detail, is_outage=reply[1] not in _ABOUT_ONE_MAIL)
     if result.status == apprise.AppriseResultStatus.TIMEOUT or re.search(_BROKE_OFF, log):
         return Receipt(
             Delivery.UNKNOWN,

@@ -50,9 +50,13 @@ _CARRIERS: dict[type[Channel], Carrier] = {
 }
 
 
+def carries_voice(channel: Channel) -> bool:
+    return _carrier(channel).TRAITS.voice
+
+
 def voice_for(home: Home, tick: Tick, journal: Journal, text: str) -> Audio | None:
     voice = home.settings.voice
-    if not _carrier(home.settings.channel).TRAITS.voice or not voice:
+    if not carries_voice(home.settings.channel) or not voice:
         return None
     try:
         return speak(voice, text, home.place(), tick.time_left(voice.timeout))

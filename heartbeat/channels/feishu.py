@@ -15,15 +15,18 @@ from heartbeat.settings.channels import FeishuChannel
 TRAITS = Traits(limit=12_000, encoding="utf-8", buttons=True, idempotent=True)
 _EXPIRED_TOKEN = (99991661, 99991663, 99991664, 99991665)
 _BEING_SENT = 230049
+_NOT_TO_USERS = 230101
 _FIXES = {
     230001: "check the id: chat_id starts with oc_, open_id with ou_",
     230002: "add the bot to that group",
     230006: "turn on the app's bot ability",
     230013: "add the user to the app's availability range",
     230020: "Feishu's rate limit was reached",
-    230101: "Feishu will not send to this open_id; "
-    "set chat_id to the private chat's id (oc_...), which works",
+    230022: "Feishu took something in the text for sensitive",
+    230028: "the tenant's data-loss rules forbid something in the text, such as a phone number",
+    _NOT_TO_USERS: "Feishu does not let this app write to the user first; a group chat may work",
 }
+_TRY_THE_CHAT = "Feishu will not send to this open_id; try chat_id, the private chat's id (oc_...)"
 
 
 def deliver(channel: FeishuChannel, parcel: Parcel) -> Receipt:
@@ -37,9 +40,10 @@ def deliver(channel: FeishuChannel, parcel: Parcel) -> Receipt:
         )
     if code == _BEING_SENT:
         return Receipt(Delivery.UNKNOWN, "Feishu is still sending it")
-    return unconfirmed(
-        reply, code, reply.json.get("msg"), _FIXES.get(code, "") if isinstance(code, int) else ""
-    )
+    fix = _FIXES.get(code, "") if isinstance(code, int) else ""
+    if code == _NOT_TO_USERS and not channel.chat_id:
+        fix = _TRY_THE_CHAT
+    return unconfirmed(reply, code, reply.json.get("msg"), fix)
 
 
 def _post(channel: FeishuChannel, parcel: Parcel) -> http.Reply:

@@ -15,6 +15,9 @@ from heartbeat.settings.channels import OpenClawChannel
 
 # OpenClaw splits long text for each platform itself; this keeps it within one argument.
 TRAITS = Traits(limit=20_000, idempotent=True)
+_LINK = r"https?://\S+"
+_PAIRED_MARKS = (r"\*+", r"(?<![^\W_])_+|_+(?![^\W_])", "`+", "~~+", r"\|\|")
+_BLOCK_MARK = r"(?m)^( {0,3})(?=#{1,6} |>|[-+*] |[-=]{3,}$)"
 _NEVER_CONNECTED = (
     r"ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|not reachable|unauthorized|pairing required"
 )
@@ -27,7 +30,7 @@ def deliver(channel: OpenClawChannel, parcel: Parcel) -> Receipt:
     params = {
         "channel": channel.channel,
         "to": channel.target,
-        "message": text,
+        "message": _unformatted(text),
         "idempotencyKey": parcel.id,
     }
     params |= {"accountId": channel.account} if channel.account else {}
@@ -37,6 +40,19 @@ def deliver(channel: OpenClawChannel, parcel: Parcel) -> Receipt:
     told = {"OPENCLAW_GATEWAY_URL": address, "OPENCLAW_GATEWAY_TOKEN": channel.token}
     place = parcel.place.telling({name: value for name, value in told.items() if value})
     return _receipt(process.run((*channel.command, *call), place, parcel.timeout))
+
+
+def _unformatted(text: str) -> str:
+    """OpenClaw renders Markdown. Only marks that would be read as such get a backslash, since a
+    platform that renders none shows it.
+    """
+    text = re.sub(r"\\(?=[!-/:-@\[-`{-~])", r"\\\\", text)
+    for mark in _PAIRED_MARKS:
+        found = [one for one in re.finditer(f"{_LINK}|(?P<mark>{mark})", text) if one["mark"]]
+        for one in reversed(found) if len(found) > 1 else ():
+            escaped = "".join(f"\\{char}" for char in one[0])
+            text = text[: one.start()] + escaped + text[one.end() :]
+    return re.sub(_BLOCK_MARK, r"\1\\", text)
 
 
 def _receipt(finished: process.Finished) -> Receipt:

@@ -12,9 +12,7 @@ def unconfirmed(reply: Reply, code: object = None, said: object = "", fix: str =
 
     `code` is its own error code, if it gave one.
     """
-    detail = f"HTTP {reply.status}" + (f", code {str(code)[:20]}" if code is not None else "")
-    detail += f": {excerpt(mask(str(said), reply.sent_tokens), 160)}" if said else ""
-    detail += f"; {fix}" if fix else "; check the token" if reply.status in (401, 403) else ""
+    detail = described(reply, code, said, fix)
     # A server that broke, or a proxy that gave up waiting, may have passed the message on first.
     if reply.status >= 500 and reply.status not in (501, 503):
         return Receipt(Delivery.UNKNOWN, detail, server_broke=True)
@@ -26,3 +24,10 @@ def unconfirmed(reply: Reply, code: object = None, said: object = "", fix: str =
     return Receipt(
         Delivery.REFUSED, detail, retry_after=reply.retry_after, is_outage=reply.status in OUTAGES
     )
+
+
+def described(reply: Reply, code: object, said: object, fix: str) -> str:
+    detail = f"HTTP {reply.status}" + (f", code {str(code)[:20]}" if code is not None else "")
+    detail += f": {excerpt(mask(str(said), reply.sent_tokens), 160)}" if said else ""
+    detail += f"; {fix}" if fix else "; check the token" if reply.status in (401, 403) else ""
+    return detail

@@ -34,13 +34,23 @@ def deliver(channel: TelegramChannel, parcel: Parcel) -> Receipt:
             channel, parcel._replace(text=f"{parcel.text}\n{parcel.link.url}", card=None)
         )
     code = data.get("error_code", reply.status) if data.get("ok") is False else None
-    receipt = unconfirmed(reply, code, data.get("description"), _FIXES.get(reply.status, ""))
+    receipt = unconfirmed(reply, code, data.get("description"), _fix(reply))
     wait = part(data, "parameters", "retry_after")
     return receipt._replace(retry_after=wait) if isinstance(wait, int) else receipt
 
 
+def _fix(reply: http.Reply) -> str:
+    if new_id := part(reply.json, "parameters", "migrate_to_chat_id"):
+        return f"the group has a new id; set chat_id to {str(new_id)[:20]}"
+    if "thread not found" in str(reply.json.get("description")):
+        return "check message_thread_id"
+    return _FIXES.get(reply.status, "")
+
+
 def _post(channel: TelegramChannel, parcel: Parcel) -> http.Reply:
     body: dict[str, Any] = {"chat_id": channel.chat_id}
+    if channel.message_thread_id:
+        body["message_thread_id"] = int(channel.message_thread_id)
     link = [{"text": parcel.link.label, "url": parcel.link.url}] if parcel.link else []
     presses = [{"text": label, "callback_data": code} for label, code in parcel.presses.items()]
     if rows := list(filter(None, (link, presses))):

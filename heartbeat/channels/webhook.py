@@ -1,6 +1,7 @@
 """A POST of JSON to the user's own endpoint."""
 
 import base64
+from typing import Any
 
 from heartbeat.channels.parcel import Parcel, Traits
 from heartbeat.channels.receipts import unconfirmed
@@ -9,6 +10,7 @@ from heartbeat.core.values import Delivery, Receipt
 from heartbeat.settings.channels import WebhookChannel
 
 TRAITS = Traits(buttons=True, voice=True)
+_FAILED = ("false", "error", "fail", "failed", "failure", "rejected")
 
 
 def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
@@ -26,13 +28,13 @@ def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
     headers = http.bearer(channel.token) | dict(channel.headers)
     reply = http.request("POST", channel.url, parcel.timeout, json=body, headers=headers)
     data = reply.json
-    codes = [data.get(name) for name in ("code", "retcode")]
+    codes = [data.get(name) for name in ("code", "retcode", "ret", "errno", "error_code")]
     failed = (code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300)))
     code = data.get("errcode") or next(failed, None)
     # Some services count 1 as success, so a bare code proves nothing either way.
     if reply.ok and code == 1 and not data.get("errcode"):
         return Receipt(Delivery.UNKNOWN, "it answered with code 1")
-    if code or data.get("ok") is False or data.get("success") is False or data.get("error"):
+    if code or _says_it_failed(data):
         return unconfirmed(reply, code or "error")
     if not reply.ok:
         return unconfirmed(reply)
@@ -41,3 +43,8 @@ def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
     return Receipt(
         Delivery.DELIVERED, platform_id=str(data.get("message_id") or data.get("id") or "")[:100]
     )
+
+
+def _says_it_failed(data: dict[str, Any]) -> bool:
+    verdicts = (str(data.get(name)).lower() for name in ("ok", "success", "status", "result"))
+    return bool(data.get("error") or data.get("errors")) or any(one in _FAILED for one in verdicts)

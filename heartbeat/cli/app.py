@@ -19,7 +19,8 @@ MODULES = {
     "subjects": ("concern", "questions", "interests", "context"),
     "status": ("status", "why"),
     "insight": ("report", "simulate"),
-    "setup": ("init", "config", "import", "cron", "doctor", "integrate", "people"),
+    "setup": ("init", "config", "import", "cron", "doctor", "people"),
+    "hosts": ("integrate",),
 }
 HELP = """Lets an AI assistant speak first, with tact.
 

@@ -24,15 +24,6 @@ from heartbeat.store.repeats import gist, is_time_for
 from heartbeat.store.sent_lines import one_line
 
 MAIL_EVERY = 6 * HOUR
-_FORCEABLE = (
-    *("quiet", "idle", "cap", "cooldown", "absent", "backoff"),
-    *("dice", "score", "not_yet", "already_rolled", "busy"),
-)
-_HINTS = dict.fromkeys(_FORCEABLE, "To see a message anyway, add --force --dry-run.") | {
-    "off": "Turn it on with `heartbeat config set enabled true`, and unset HEARTBEAT.",
-    "paused": "End the pause with `heartbeat resume`.",
-    "no_beat": "Preview it with --dry-run, or open a beat with `heartbeat roll --force`.",
-}
 
 
 def run_bare(arguments: list[str]) -> int | None:
@@ -47,6 +38,11 @@ def run_bare(arguments: list[str]) -> int | None:
 
 def report(result: Result, options: Options) -> int:
     outcome, run = result
+    if run and isinstance(outcome, Go | Hold) and sys.stdout.isatty() and not options.json:
+        from heartbeat.cli.terminal import for_a_person  # Cron needs none of its words.
+
+        print(text := for_a_person(outcome, run), end="\n" if text else "")
+        return exit_code(outcome)
     if options.json:
         print(json.dumps(as_json(result), ensure_ascii=False))
     elif rows := _findings(run):
@@ -113,8 +109,7 @@ def _worded(row: Remark | Verdict | Event) -> tuple[str, str]:
     if isinstance(row, Remark):
         return row.code.label, in_english(row)
     if isinstance(row, Event):
-        facts = " ".join(f"{name}={value}" for name, value in row.facts.items())
-        return f"{row.outcome} {row.reason}", row.sentence or facts
+        return f"{row.outcome} {row.reason}", row.sentence or row.pairs
     if not row.hold:
         return row.gate, "pass"
     return row.gate, f"{'skipped' if row.is_skipped else 'HOLD'}: {in_english(row.hold.why)}"
@@ -134,5 +129,4 @@ def _hold_line(hold: Hold, run: Run | None) -> str:
     line = one_line(f"HOLD {hold.reason}: {in_english(hold.why)}")
     if run and hold.until and hold.until != FOREVER:
         line += f" (until {run.tick.short(hold.until)})"
-    hint = _HINTS.get(hold.reason)
-    return f"{line}\n{hint}" if hint and sys.stdout.isatty() else line
+    return line

@@ -9,14 +9,19 @@ from typer import Argument, Option
 from heartbeat.cli.checkup import check_up
 from heartbeat.cli.given import parsed
 from heartbeat.cli.interview import interview
+from heartbeat.cli.output import report
 from heartbeat.cli.registry import READS, command, group
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.insight.columns import columns
+from heartbeat.language.remarks import Display
 from heartbeat.settings import readers
 from heartbeat.settings.load import FILE
-from heartbeat.setup import crontab, openclaw, people, starter
+from heartbeat.setup import crontab, people, starter
+from heartbeat.setup.cities import zone_of
 from heartbeat.setup.edit import Change, change_settings, remarks, split_key, typed_change
 from heartbeat.setup.effective import effective_settings
+from heartbeat.setup.hosts import hermes, openclaw
+from heartbeat.setup.hosts.integration import Wanted
 from heartbeat.setup.modes import import_modes
 from heartbeat.setup.replying import with_replies
 from heartbeat.setup.schedule import EVERY_MINUTE
@@ -46,7 +51,8 @@ def init(
     options: Options,
     language: Annotated[str | None, Option(metavar="en|zh", help="What it writes.")] = None,
     timezone: Annotated[
-        str, Option(metavar="ZONE", help="Such as Asia/Shanghai.", show_default=False)
+        str,
+        Option(metavar="CITY", help="A city, or a zone such as Asia/Shanghai.", show_default=False),
     ] = "",
     channel: Annotated[
         str | None, Option(metavar="TYPE", help="Give its keys with --set channel.KEY=VALUE.")
@@ -66,6 +72,12 @@ def init(
             metavar="URLS", help="News feeds; one with {query} is searched.", show_default=False
         ),
     ] = "",
+    persona: Annotated[
+        str,
+        Option(
+            metavar="FILE", help="Copied as its persona, such as a SOUL.md.", show_default=False
+        ),
+    ] = "",
     sets: Sets = None,
 ) -> Go | int:
     """Write the starter files; never overwrites.
@@ -81,14 +93,24 @@ def init(
         "--feeds", starter.material_changes, feeds
     )
     changes += _assignments(sets)
-    has_flags = language or timezone or interests or changes or options.json or options.dry_run
+    has_flags = any(
+        (language, timezone, interests, persona, changes, options.json, options.dry_run)
+    )
     if has_flags or not sys.stdin.isatty() or (options.folder / FILE).exists():
         chosen = parsed("--language", readers.language, language or "en")
-        return starter.init(
-            options, starter.Answers(chosen, timezone, interests, with_replies(changes), {})
-        )
-    print(starter.init(options, interview()).line)
+        zone = timezone and parsed("--timezone", zone_of, timezone)
+        answers = starter.Answers(chosen, zone, interests, with_replies(changes), {}, persona)
+        return starter.init(options, answers)
+    answers = interview()
+    print(starter.init(options, answers).line)
+    if answers.host:
+        report(integrate_with(options, answers.host), options)
     return check_up(options, send_test=True)
+
+
+def integrate_with(options: Options, host: str) -> Result:
+    module = hermes if host == hermes.HOST else openclaw
+    return attempt(options, "integrate", lambda run: module.integrate(run, options, Wanted()))
 
 
 group("config", "Show or change the settings.", "heartbeat config set limits.daily_cap 3")
@@ -174,27 +196,6 @@ def doctor(
     return check_up(options, send_test=send_test)
 
 
-@command("integrate", SETUP, "heartbeat integrate openclaw --dry-run")
-def integrate(
-    options: Options,
-    host: Annotated[str, Argument(metavar="openclaw", help="The host assistant.")],
-    path: Annotated[
-        str | None, Option(metavar="DIR", help="Its state folder (default ~/.openclaw).")
-    ] = None,
-    workspace: Annotated[str | None, Option(metavar="DIR", help="The agent's workspace.")] = None,
-    sender: Annotated[
-        str | None, Option(metavar="ID", help="The user's id, if others write to it too.")
-    ] = None,
-    undo: Annotated[bool, Option("--undo", help="Take it all out again.")] = False,
-) -> Result:
-    """Let a host assistant know what was sent, and hear the user through it."""
-    parsed("integrate", readers.choice("openclaw"), host)
-    if undo:
-        return attempt(options, "integrate", lambda run: openclaw.undo(run.home, options))
-    wanted = openclaw.Wanted(path, workspace, sender)
-    return attempt(options, "integrate", lambda run: openclaw.integrate(run, options, wanted))
-
-
 group("people", "Further recipients.", "heartbeat people add guest")
 
 
@@ -211,11 +212,9 @@ def people_add(options: Options, name: Name, sets: Sets = None) -> Go:
 @command("people list", SETUP, "heartbeat people list", READS)
 def people_list(options: Options) -> Go:
     """List the further recipients."""
-    found = people.listed(options.root)
-    return Go(
-        columns(list(one.values()) for one in found) or "There are no further recipients.",
-        people=found,
-    )
+    found, say = people.listed(options.root), Display(people.language_of(options.root))
+    rows = ((one | {"state": say.term(str(one["state"]))}).values() for one in found)
+    return Go(columns(map(list, rows)) or say("list.no_people"), people=found)
 
 
 @command("people remove", SETUP, "heartbeat people remove guest")

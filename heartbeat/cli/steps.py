@@ -134,16 +134,20 @@ def _step(options: Options, name: str, *arguments: Any) -> Result:
 
 
 def _run_for_host(options: Options, host: Scheduler) -> int:
-    """A host's scheduler passes what is printed on to the user, and takes exit 1 for an error."""
+    """A host's scheduler passes what is printed on to the user, and any exit but 0 as an error.
+
+    So a failure is left to the log and the doctor.
+    """
     result = attempt(options, "run", chain.all_steps)
     code = exit_code(result.outcome)
     # The console has printed the message. After any other channel, the host has nothing to deliver.
     by_console = result.run and isinstance(result.run.home.settings.channel, ConsoleChannel)
     if options.json or options.dry_run or (code > 1 and sys.stderr.isatty()):
         report(result, options)
-    elif host is Scheduler.HERMES and not (code == 0 and by_console):
+        return 0 if code == 1 else code
+    if host is Scheduler.HERMES and not (code == 0 and by_console):
         print('{"wakeAgent": false}')
-    return 0 if code == 1 else code
+    return 0
 
 
 def _run_all(options: Options, seconds: float | None) -> int:

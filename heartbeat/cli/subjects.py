@@ -10,6 +10,7 @@ from heartbeat.core.outcome import Go, UsageError
 from heartbeat.insight import listings
 from heartbeat.listen import concerns, interests
 from heartbeat.listen.concern_input import read_concern
+from heartbeat.listen.source_reading import is_the_user
 from heartbeat.policy.concerns import Kind, State
 from heartbeat.steps.attempt import Result, attempt, look
 from heartbeat.steps.beat import LONGEST_NAME
@@ -158,16 +159,27 @@ def _topic_name(given: str) -> str:
 
 
 @command("context", SUBJECTS, "heartbeat context", READS)
-def context(options: Options) -> Result:
+def context(
+    options: Options,
+    sender: Annotated[
+        str | None,
+        Option(
+            "--for", metavar="ID", help="Tell nothing, unless Hermes knows the user by this id."
+        ),
+    ] = None,
+) -> Result:
     """Tell a host assistant what was said lately, and the open question."""
 
     def work(run: Run) -> Go:
+        if sender is not None and not is_the_user(run.home, sender):
+            return Go("", messages=[], question=None, text="")
         sent, question = host_context.context(run.home, run.tick.now)
         listed = [
             {"id": one.id, "at": run.tick.iso(one.at)}
             | {"major": one.major, "sub": one.sub, "text": one.text}
             for one in sent
         ]
-        return Go(host_context.context_text(run.home, run.tick), messages=listed, question=question)
+        text = host_context.context_text(run.home, run.tick)
+        return Go(text, messages=listed, question=question, text=text)
 
     return look(options, "context", work)

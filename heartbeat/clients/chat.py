@@ -10,13 +10,14 @@ from heartbeat.core.secrets import excerpt
 from heartbeat.settings.schema import Model
 
 LONGEST_WAIT = 20
+BACKOFF = (0.5, 1.5)  # seconds before the second and the third try
 _HINTS = {
     401: "; check api_key",
     403: "; check api_key",
     404: "; check name, and base_url (most end in /v1)",
 }
 _COUNTS = ("prompt_tokens", "completion_tokens")
-_FINISHED = (None, "", "stop", "end_turn", "eos", "eos_token", "stop_sequence")
+_FINISHED = ("", "stop", "end_turn", "eos", "eos_token", "stop_sequence")
 
 
 class Answer(NamedTuple):
@@ -27,9 +28,10 @@ class Answer(NamedTuple):
 
 
 class RateLimited(Failure):
-    def __init__(self, seconds: float) -> None:
-        super().__init__("model", f"it is rate limited, and asks to wait {seconds:.0f} s")
-        self.seconds = seconds
+    def __init__(self, reply: http.Reply) -> None:
+        self.seconds = reply.retry_after
+        sentence = f"it is rate limited, and asks to wait {self.seconds:.0f} s"
+        super().__init__("model", sentence, _complaint(reply) or "")
 
 
 def complete(
@@ -42,21 +44,28 @@ def complete(
 ) -> Answer:
     """What the endpoint turns out to reject is added to `quirks`, for the caller to remember."""
     url = model.base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    waited = False
+    pauses = list(BACKOFF)
     while True:
         body = _body(model, system, user, sampling, quirks)
         reply = http.fetch(
             "model", "POST", url, time_left(), json=body, headers=http.bearer(model.api_key)
         )
+        wait = reply.retry_after or next(iter(pauses), 0)
         if quirk := _rejected(reply, body) - quirks:
             quirks |= quirk
-        elif reply.status in (429, 503) and (wait := reply.retry_after):
-            if waited or wait > min(LONGEST_WAIT, time_left() - 1):
-                raise RateLimited(wait)
+        elif _may_pass(reply) and pauses and wait <= min(LONGEST_WAIT, time_left() - 1):
             time.sleep(wait)
-            waited = True
+            pauses = [] if reply.retry_after else pauses[1:]
+        elif _may_pass(reply) and reply.retry_after:
+            raise RateLimited(reply)
         else:
             return _answer(reply)
+
+
+def _may_pass(reply: http.Reply) -> bool:
+    """An account that is out of credit is answered with 429 too."""
+    is_busy = reply.status == 429 and b"insufficient_quota" not in reply.body
+    return is_busy or (reply.status >= 500 and reply.status != 501)
 
 
 def _body(
@@ -90,13 +99,9 @@ def _rejected(reply: http.Reply, body: dict[str, Any]) -> set[str]:
 def _answer(reply: http.Reply) -> Answer:
     data = reply.json
     choice = next(iter(http.objects(data.get("choices"))), {})
-    error = data.get("error") or choice.get("error")
-    if error or not reply.ok:
-        said = error.get("message", "") if isinstance(error, dict) else error or ""
+    if (complaint := _complaint(reply)) is not None:
         hint = _HINTS.get(reply.status, "")
-        raise Failure(
-            "model", f"it answered HTTP {reply.status} with an error{hint}", excerpt(said, 300)
-        )
+        raise Failure("model", f"it answered HTTP {reply.status} with an error{hint}", complaint)
     if not isinstance(message := choice.get("message"), dict):
         raise Failure("model", "its answer is not a chat completion; check base_url")
     usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
@@ -113,8 +118,24 @@ def _answer(reply: http.Reply) -> Answer:
     )
 
 
+def _complaint(reply: http.Reply) -> str | None:
+    """The provider's own words, wherever it puts them. None if it reports no error."""
+    match reply.json:
+        case {"error": error} | {"choices": [{"error": error}, *_]} if error:
+            said = error.get("message", "") if isinstance(error, dict) else error
+        case {"base_resp": {"status_code": code, "status_msg": said}} if code:  # MiniMax
+            pass
+        case _ if reply.ok:
+            return None
+        case {"message": said} | {"detail": said} | {"msg": said}:
+            pass
+        case _:
+            said = "" if reply.is_page or reply.json else reply.body.decode(errors="replace")
+    return excerpt(said, 300)
+
+
 def _fault(choice: dict[str, Any], message: dict[str, Any]) -> str:
-    if (finish := choice.get("finish_reason")) not in _FINISHED:
+    if (finish := str(choice.get("finish_reason") or "").lower()) not in _FINISHED:
         hint = "; raise max_tokens, or turn its thinking off" if finish == "length" else ""
-        return f"its answer was cut short ({str(finish)[:40]}){hint}"
+        return f"its answer was cut short ({finish[:40]}){hint}"
     return "it refused" if message.get("refusal") else ""

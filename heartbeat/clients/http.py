@@ -25,12 +25,17 @@ class Reply(NamedTuple):
 
     @property
     def json(self) -> dict[str, Any]:
-        """The body if it is a JSON object, else an empty one."""
+        """The body if it is a JSON object, or a list of one as Gemini's errors are; else empty."""
         try:
             found = json.loads(self.body)
         except ValueError, RecursionError:
             return {}
-        return found if isinstance(found, dict) else {}
+        match found:
+            case dict():
+                return found
+            case [dict() as only] if not self.ok:
+                return only
+        return {}
 
     @property
     def is_page(self) -> bool:
@@ -41,7 +46,7 @@ class Reply(NamedTuple):
         given = self.headers.get("retry-after", "")
         try:
             if "retry-after-ms" in self.headers:
-                return max(0, int(self.headers["retry-after-ms"]) / 1000)
+                return max(0, float(self.headers["retry-after-ms"]) / 1000)
             if given[:1].isdigit():
                 return float(given)
             return max(0, parsedate_to_datetime(given).timestamp() - time.time())

@@ -1,5 +1,6 @@
 """The exchange behind `http.request`, on httpx."""
 
+import ssl
 import threading
 import zlib
 from concurrent.futures import Future
@@ -9,19 +10,21 @@ from http.cookiejar import DefaultCookiePolicy
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 from heartbeat.clients.http import Reply
+from heartbeat.clients.proxies import proxy_for
 from heartbeat.clients.trouble import NoAnswer, NotSent
 
 MOST_REDIRECTS = 10
+_WRAPPED, _BARE = zlib.MAX_WBITS | 32, -zlib.MAX_WBITS
 _making_client = threading.Lock()
 
 
 def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str, Any]) -> Reply:
     try:
-        client = _client(httpx.URL(url).host)
         # Connecting gives up first, so that an unreachable host is "never sent".
-        prepared = client.build_request(
+        prepared = _client(httpx.URL(url)).build_request(
             method, url, timeout=httpx.Timeout(timeout, connect=timeout * 0.6), **parts
         )
     except httpx.InvalidURL, ValueError:
@@ -30,7 +33,7 @@ def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str,
         ) from None
     host, answer = prepared.url.host, Future[Reply]()
     # httpx's timeouts apply to each read, so a server that drips bytes would hold it for ever.
-    threading.Thread(target=_perform, args=(client, prepared, limit, answer), daemon=True).start()
+    threading.Thread(target=_perform, args=(prepared, limit, answer), daemon=True).start()
     try:
         return answer.result(timeout)
     except (
@@ -38,8 +41,11 @@ def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str,
         httpx.ConnectTimeout,
         httpx.ProxyError,
         httpx.UnsupportedProtocol,
+        SOCKSError,
     ) as error:
-        raise NotSent(f"could not connect to {host} ({error or 'timed out'})") from None
+        raise NotSent(
+            f"could not connect to {_route(prepared.url)} ({error or 'timed out'})"
+        ) from None
     except httpx.LocalProtocolError:
         raise NotSent("a header has a character that is not allowed; check the settings") from None
     except TimeoutError, httpx.TimeoutException:
@@ -49,23 +55,28 @@ def exchange(method: str, url: str, timeout: float, limit: int, parts: dict[str,
         raise NoAnswer(f"the exchange with {host} broke off ({type(error).__name__})") from None
 
 
-def _client(host: str) -> httpx.Client:
+def _client(url: httpx.URL) -> httpx.Client:
+    proxy = proxy_for(url.scheme, url.host)
     with _making_client:
-        # A proxy in the environment is for the outside; it could not reach this machine.
-        is_local = host in ("localhost", "::1") or host.startswith("127.")
         try:
-            return _shared_client(use_proxy=not is_local)
-        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
-            settings = "the proxy or certificate settings in the environment"
-            raise NotSent(f"{settings} cannot be used ({type(error).__name__})") from None
+            return _shared_client(proxy.url if proxy else None, url.scheme == "https")
+        except OSError as error:
+            cause = error.strerror or type(error).__name__
+            raise NotSent(f"SSL_CERT_FILE or SSL_CERT_DIR cannot be used ({cause})") from None
+        except ValueError, httpx.InvalidURL:
+            fix = "write it like http://127.0.0.1:7890 or socks5://127.0.0.1:1080"
+            raise NotSent(f"{proxy and proxy.variable} is not a proxy's address; {fix}") from None
 
 
 @cache
-def _shared_client(use_proxy: bool) -> httpx.Client:
+def _shared_client(proxy: str | None, is_secure: bool) -> httpx.Client:
     # No kept connections: a stale one fails in a way that cannot be told from a lost answer.
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
     client = httpx.Client(
-        trust_env=use_proxy,
+        trust_env=False,
+        proxy=proxy,
+        # Loading the authorities is slow, and plain HTTP needs none.
+        verify=httpx.create_ssl_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         limits=limits,
         headers={"User-Agent": "heartbeat-agent", "Accept-Encoding": "gzip"},
     )
@@ -74,17 +85,21 @@ def _shared_client(use_proxy: bool) -> httpx.Client:
     return client
 
 
-def _perform(
-    client: httpx.Client, prepared: httpx.Request, limit: int, answer: Future[Reply]
-) -> None:
+def _route(url: httpx.URL) -> str:
+    proxy = proxy_for(url.scheme, url.host)
+    return f"{url.host} through the proxy in {proxy.variable}" if proxy else url.host
+
+
+def _perform(prepared: httpx.Request, limit: int, answer: Future[Reply]) -> None:
     # Only a request without credentials follows redirects: a feed may move, a recipient may not.
     follow = prepared.method == "GET" and not {"authorization", "x-subscription-token"} & set(
         prepared.headers
     )
+    cookies = httpx.Cookies()  # Some sites redirect to set one.
     try:
         # httpx would read a redirect's body, and inflate any body, with no limit.
         for _ in range(MOST_REDIRECTS + 1):
-            with closing(client.send(prepared, stream=True)) as response:
+            with closing(_client(prepared.url).send(prepared, stream=True)) as response:
                 if not (follow and response.next_request):
                     body, tokens = (
                         _body(response, limit, answer),
@@ -94,6 +109,8 @@ def _perform(
                     answer.set_result(Reply(status, response.headers, body, tokens, url))
                     return
                 prepared = response.next_request
+                cookies.extract_cookies(response)
+                cookies.set_cookie_header(prepared)
         raise NoAnswer(f"{prepared.url.host} keeps redirecting")
     except Exception as error:
         if not answer.cancelled():
@@ -103,13 +120,11 @@ def _perform(
 def _body(response: httpx.Response, limit: int, answer: Future[Reply]) -> bytes:
     body, length = bytearray(), response.headers.get("content-length", "")
     announced = int(length) if length.isdecimal() else 0
-    is_packed = response.headers.get("content-encoding", "").lower() in (
-        "gzip",
-        "x-gzip",
-        "deflate",
-    )
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    for chunk in response.iter_raw() if announced <= limit else ():
+    packing = response.headers.get("content-encoding", "").lower()
+    is_packed, unpacker = packing in ("gzip", "x-gzip", "deflate"), zlib.decompressobj(_WRAPPED)
+    for number, chunk in enumerate(response.iter_raw() if announced <= limit else ()):
+        if not number and packing == "deflate" and chunk[0] & 0x0F != zlib.DEFLATED:
+            unpacker = zlib.decompressobj(_BARE)  # Some servers leave zlib's header out.
         try:
             body += unpacker.decompress(chunk, limit + 1) if is_packed else chunk
         except zlib.error:

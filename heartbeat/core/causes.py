@@ -31,6 +31,7 @@ class Cause(Code):
     # The roll and the beat
     DICE = "dice", "rolled {thrown:g} against {chance:.4g}"
     LEARNED_DICE = "dice", "rolled {thrown:g} against {chance:.4g}; {why}"
+    SCORE_AT_WORK = "score", "{account}; in working hours, {share:.0%} of the score counts"
     SCORE = (
         "score",
         "score {score:.2f}, trust {trust:.2f}, need {need:.2f}, openness {openness:.2f},"

@@ -12,6 +12,7 @@ class Found(Code):
     )
     BY_SCORE = "probability", "{probability:g}, by score"
     ROLL = "roll", "{account}"
+    ROLL_HIT = "roll", "{account}; it triggers"
     ROLL_SKIPPED = "roll", "{account}; the dice are skipped"
     NO_DUPLICATE = "dedup", "pass"
     MATERIAL = "material", "{title} {url}"

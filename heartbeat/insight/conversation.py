@@ -1,10 +1,12 @@
 """Where the conversation stands, for `probe` and `status`."""
 
+from datetime import timedelta
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from heartbeat.core.clock import MINUTE, span_text, within
+from heartbeat.core.clock import MINUTE, within
 from heartbeat.core.tick import Tick
+from heartbeat.language.remarks import Display
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import ANSWER_WINDOW
 from heartbeat.policy.questions import QuestionState, question_state
@@ -48,15 +50,17 @@ def conversation(run: Run, situation: Situation) -> Conversation:
     return Conversation(
         state=_phase(run, situation, bool(pending)),
         last_heard=situation.last_heard,
-        heard_ago=ago(run.tick, situation.last_heard),
+        heard_ago=ago(Display("en"), run.tick, situation.last_heard),
         sent_today=len(situation.ranks_today),
         pending_question=pending,
         unanswered=dropped,
     )
 
 
-def ago(tick: Tick, at: float | None) -> str:
-    return f"{tick.short(at)} ({span_text(tick.now - at)} ago)" if at else ""
+def ago(say: Display, tick: Tick, at: float | None) -> str:
+    return (
+        say("status.ago", time=tick.short(at), span=timedelta(seconds=tick.now - at)) if at else ""
+    )
 
 
 def _phase(run: Run, situation: Situation, has_question: bool) -> Phase:

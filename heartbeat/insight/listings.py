@@ -7,11 +7,13 @@ from heartbeat.core.outcome import Go
 from heartbeat.insight.columns import columns
 from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.money import money
+from heartbeat.language.remarks import Display
 from heartbeat.policy.concerns import Concern, Kind, State, priority
 from heartbeat.policy.events import Event
 from heartbeat.policy.questions import QuestionState, question_state
 from heartbeat.policy.roulette import MUTED_AT
 from heartbeat.policy.tries import Miss
+from heartbeat.settings.built_in import is_stock_topic
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns as stored
 from heartbeat.store import events, topics
@@ -21,30 +23,35 @@ from heartbeat.store.pages import Memory
 
 def memories(run: Run) -> Go:
     run.home.pages.check()
-    known = run.home.pages.all()
+    known, say = run.home.pages.all(), _display(run)
     found = [one._asdict() | {"id": one.id, "until": run.tick.iso(one.until)} for one in known]
-    rows = [(one.id, one.page, f"{one.text} ({_origin(run, one)})") for one in known]
+    rows = [(one.id, say.term(one.page), say.aside(one.text, _origin(run, one))) for one in known]
     told = events.every_one(run.home.ledger)
-    rows += [(one.key, "event", f"{one.title} ({_event_time(run, one)})") for one in told]
+    rows += [
+        (one.key, say.term("event"), say.aside(one.title, _event_time(run, one))) for one in told
+    ]
     listed = [{"id": one.key, "title": one.title, "at": _event_time(run, one)} for one in told]
-    return Go(columns(rows) or "Nothing is remembered yet.", memories=found, events=listed)
+    return Go(columns(rows) or say("list.no_memory"), memories=found, events=listed)
 
 
 def concerns(run: Run, closed: bool) -> Go:
     listed = sorted(
         (stored.every_one if closed else stored.open_ones)(run.home.ledger), key=priority
     )
-    found = [_concern(run, concern) for concern in listed]
+    found, say = [_concern(run, concern) for concern in listed], _display(run)
     rows = [
         (
             one.key,
-            one.kind,
-            _standing(run, one) + (one.every and f", {recurrence_in_words('en', one.every)}"),
+            say.term(one.kind),
+            say.items(
+                say.term(_standing(run, one)),
+                one.every and recurrence_in_words(say.language, one.every),
+            ),
             " ".join(filter(None, (shown["title"], money(one.amount, one.currency), shown["url"]))),
         )
         for one, shown in zip(listed, found, strict=True)
     ]
-    return Go(columns(rows) or "No concern is open.", concerns=found)
+    return Go(columns(rows) or say("list.no_concern"), concerns=found)
 
 
 def when_it_goes(run: Run, concern: Concern) -> str:
@@ -71,27 +78,47 @@ def questions(run: Run) -> Go:
         | {"asked_at": run.tick.iso(one.asked_at), "times": one.times}
         for one, state in asked.items()
     ]
+    say = _display(run)
     rows = [
-        (clock.local(one.asked_at, run.tick.zone).date(), state, one.direction, one.wording)
+        (
+            clock.local(one.asked_at, run.tick.zone).date(),
+            say.term(state),
+            one.direction,
+            one.wording,
+        )
         for one, state in asked.items()
     ]
     dropped = [one.direction for one, state in asked.items() if state is QuestionState.UNANSWERED]
-    return Go(columns(rows) or "No question has been asked yet.", questions=found, dropped=dropped)
+    return Go(columns(rows) or say("list.no_question"), questions=found, dropped=dropped)
 
 
 def interests(run: Run) -> Go:
-    scores = sorted(topics.interests(run.home.ledger).items(), key=lambda entry: -entry[1])
+    """The user's own topics, and any other that was rated or muted."""
+    say, muted = _display(run), topics.muted(run.home.ledger)
+    rated = topics.interests(run.home.ledger)
+    own = [pair for pair in run.home.settings.subs if not is_stock_topic(pair)]
+    scores = sorted((dict.fromkeys(own, 0) | rated).items(), key=lambda entry: -entry[1])
+    rows = [
+        (
+            f"{score:+}",
+            "/".join(pair),
+            say.term("muted") if score <= MUTED_AT or pair[1] in muted else "",
+        )
+        for pair, score in scores
+    ]
+    shown = {sub for (_, sub), _ in scores}
+    rows += [("", name, say.term("muted")) for name in muted if name not in shown]
     found = [
         {"major": major, "sub": sub, "interest": score, "muted": score <= MUTED_AT}
         for (major, sub), score in scores
+        if (major, sub) in rated
     ]
-    rows = [
-        (f"{score:+}", "/".join(pair), "muted" if score <= MUTED_AT else "")
-        for pair, score in scores
-    ]
-    muted = topics.muted(run.home.ledger)
-    rows += [("", name, "muted") for name in muted]
-    return Go(columns(rows) or "No topic has been rated yet.", interests=found, muted=muted)
+    listed = [{"major": major, "sub": sub} for major, sub in own]
+    return Go(columns(rows) or say("list.no_interest"), interests=found, muted=muted, own=listed)
+
+
+def _display(run: Run) -> Display:
+    return Display(run.home.settings.language)
 
 
 def _event_time(run: Run, event: Event) -> str:
@@ -99,9 +126,10 @@ def _event_time(run: Run, event: Event) -> str:
 
 
 def _origin(run: Run, memory: Memory) -> str:
-    until = f"until {str(run.tick.iso(memory.until))[:16]}" if memory.until else ""
-    private = "private" if memory.private else ""
-    return ", ".join(filter(None, (memory.source, memory.date, private, until)))
+    say = _display(run)
+    until = say("list.until", time=str(run.tick.iso(memory.until))[:16]) if memory.until else ""
+    private = say.term("private") if memory.private else ""
+    return say.items(say.term(memory.source), memory.date, private, until)
 
 
 def _concern(run: Run, concern: Concern) -> dict[str, Any]:
@@ -135,4 +163,6 @@ def _standing(run: Run, concern: Concern) -> str:
     if concern.next_at is None:
         missed = {Miss.SET_ASIDE: "set aside", Miss.UNCONFIRMED: "not confirmed"}
         return missed.get(concern.tries.miss, "said")
-    return "waiting" if concern.next_at <= run.tick.now else f"at {run.tick.short(concern.next_at)}"
+    if concern.next_at <= run.tick.now:
+        return "waiting"
+    return _display(run)("list.at", time=run.tick.short(concern.next_at))

@@ -7,23 +7,23 @@ from heartbeat.core.remarks import in_english
 from heartbeat.core.tick import Tick
 from heartbeat.insight.columns import columns
 from heartbeat.insight.conversation import ago, conversation
+from heartbeat.insight.retelling import retold
 from heartbeat.insight.wishes import next_reminders, set_in_chat
+from heartbeat.language.remarks import Display
 from heartbeat.policy import gates
 from heartbeat.policy.gates import Situation
-from heartbeat.policy.state import ChannelHealth, Intake, ModelBudget
+from heartbeat.policy.state import Intake, ModelBudget
 from heartbeat.policy.timing import base_probability
 from heartbeat.steps.beat import current_mode
 from heartbeat.steps.run import Run
 from heartbeat.store import concerns, messages
+from heartbeat.store.home import Home
 from heartbeat.store.masking import as_written
 from heartbeat.subjects.subject import Scene
-from heartbeat.subjects.undelivered import undelivered
+from heartbeat.subjects.undelivered import Undelivered, undelivered
 
 MOST_HOPS = 100
 MOST_SHOWN = 10
-NEVER_HEARD = (
-    "never, so nothing counts as ignored, nothing is learned and no tracked question is asked"
-)
 
 
 def status_of(run: Run) -> Go:
@@ -36,30 +36,31 @@ def status_of(run: Run) -> Go:
     last = messages.last(ledger, tick.now + DAY)
     left = max(0, settings.limits.daily_cap - situation.sent_today)
     calls = ledger.state(ModelBudget).used_on(tick.day_start())
-    waiting, promises = len(concerns.waiting(ledger, tick.now)), _undelivered(scene)
-    holding = f"; holding ({hold.reason}): {in_english(hold.why)}" if hold else ""
-    about = f", {last.major} / {last.sub}" if last else ""
-    last_at = last.at if last else situation.last_sent
+    waiting, promises = len(concerns.waiting(ledger, tick.now)), undelivered(scene)
+    last_at, say = last.at if last else situation.last_sent, Display(settings.language)
+    holding = say("status.holding", reason=hold.reason, why=hold.why) if hold else ""
+    posture, policy = say.term(situation.posture.name), say.term(settings.timing.policy)
+    sources = say.items(*(source.type for source in settings.sources))
     rows = {
-        "state": f"{found.state}{holding}",
-        "posture": f"{situation.posture.name}; mode {mode}; policy {settings.timing.policy}",
-        "budget": f"{left} of {settings.limits.daily_cap} messages left today;"
-        f" {calls} model calls made",
-        "user last heard": found.heard_ago or NEVER_HEARD,
-        "sources": intake.source_trouble or ", ".join(source.type for source in settings.sources),
-        "last message": ago(tick, last_at) + about,
-        "next possible": _when(tick, next_at),
-        "pending question": found.pending_question,
-        "channel": settings.channel.type + _channel_trouble(tick, situation.channel),
-        "concerns": "; ".join(
-            filter(None, (f"{waiting} waiting" if waiting else "", intake.concern_trouble))
+        "state": say.clauses(say.term(found.state), holding),
+        "posture": say("status.manner", posture=posture, mode=mode, policy=policy),
+        "budget": say("status.left", left=left, cap=settings.limits.daily_cap, calls=calls),
+        "heard": ago(say, tick, found.last_heard) or say("status.never_heard"),
+        "sources": retold(say.language, intake.source_trouble) or sources,
+        "last": say.items(ago(say, tick, last_at), f"{last.major} / {last.sub}" if last else ""),
+        "next": _when(say, tick, next_at),
+        "question": found.pending_question,
+        "channel": _channel(say, scene),
+        "concerns": say.clauses(
+            say("status.waiting", count=waiting) if waiting else "", intake.concern_trouble
         ),
     }
-    table = [(name, text or "none") for name, text in rows.items()]
-    table += [("", f"{one['title']} ({one['key']}): {one['why']}") for one in promises[:MOST_SHOWN]]
+    table = [(say(f"status.{name}"), text or say("status.none")) for name, text in rows.items()]
+    table += [("", _promise(say, home, one)) for one in promises[:MOST_SHOWN]]
     if len(promises) > MOST_SHOWN:
-        table.append(("", f"and {len(promises) - MOST_SHOWN} more; --json lists them all"))
-    reminders, chat = next_reminders(scene), set_in_chat(scene)
+        table.append(("", say("status.more", count=len(promises) - MOST_SHOWN)))
+    reminders, chat = next_reminders(say, scene), set_in_chat(say, scene)
+    never_heard = f"the user was heard {Display('en')('status.never_heard')}"
     return Go(
         columns([*table, *reminders.rows, *chat.rows]),
         **reminders.fields,
@@ -74,31 +75,29 @@ def status_of(run: Run) -> Go:
         last_message_at=tick.iso(last_at),
         next_possible_at=tick.iso(next_at),
         concerns_waiting=waiting,
-        undelivered=promises,
+        undelivered=[_as_json(home, one) for one in promises],
         concern_trouble=intake.concern_trouble or None,
         source_trouble=intake.source_trouble or None,
         channel=settings.channel.type,
         channel_trouble=situation.channel.trouble or None,
-        note=None if situation.last_heard else f"the user was heard {NEVER_HEARD}",
+        note=None if situation.last_heard else never_heard,
     )
 
 
-def _undelivered(scene: Scene) -> list[dict[str, str]]:
-    return [
-        {
-            "key": one.concern.key,
-            "title": as_written(scene.home, one.concern.title),
-            "state": one.why.code.label,
-            "why": in_english(one.why),
-        }
-        for one in undelivered(scene)
-    ]
+def _promise(say: Display, home: Home, one: Undelivered) -> str:
+    name = say.aside(as_written(home, one.concern.title), one.concern.key)
+    return say("marks.labelled", label=name, text=one.why)
 
 
-def _when(tick: Tick, at: float | None) -> str:
+def _as_json(home: Home, one: Undelivered) -> dict[str, str]:
+    named = {"key": one.concern.key, "title": as_written(home, one.concern.title)}
+    return named | {"state": one.why.code.label, "why": in_english(one.why)}
+
+
+def _when(say: Display, tick: Tick, at: float | None) -> str:
     if not at:
-        return "not until something changes"
-    return "now" if at == tick.now else tick.short(at)
+        return say("status.not_soon")
+    return say("status.now") if at == tick.now else tick.short(at)
 
 
 def _next_possible(situation: Situation, mode_name: str) -> float | None:
@@ -118,10 +117,12 @@ def _next_possible(situation: Situation, mode_name: str) -> float | None:
     return None
 
 
-def _channel_trouble(tick: Tick, health: ChannelHealth) -> str:
+def _channel(say: Display, scene: Scene) -> str:
+    health, channel = scene.situation.channel, scene.home.settings.channel.type
     if not health.is_troubled:
-        return ""
-    what = "refused" if health.refusals else "did not confirm"
-    rests = tick.now < health.rests_until
-    rest = f"; backing off until {tick.short(health.rests_until)}" if rests else ""
-    return f" {what} the last {health.refusals or health.unknowns}: {health.trouble}{rest}"
+        return channel
+    key = "status.refused" if health.refusals else "status.unconfirmed"
+    count, trouble = health.refusals or health.unknowns, retold(say.language, health.trouble)
+    rests = scene.tick.now < health.rests_until
+    rest = say("status.rests", time=scene.tick.short(health.rests_until)) if rests else ""
+    return say.clauses(say(key, channel=channel, count=count, trouble=trouble), rest)

@@ -10,6 +10,8 @@ from heartbeat.core.outcome import Go
 from heartbeat.core.values import Delivery, Message
 from heartbeat.insight.columns import columns
 from heartbeat.insight.history import sent_in
+from heartbeat.insight.retelling import retold
+from heartbeat.language.remarks import Display
 from heartbeat.steps.chain import is_tick
 from heartbeat.store import messages
 from heartbeat.store.home import Home
@@ -20,22 +22,30 @@ class Entry(NamedTuple):
     outcome: str
     reason: str
     sentence: str
+    until: str = ""
     last_at: str = ""  # of a run of like entries that it stands for
     times: int = 1
 
 
 def day_in_sentences(home: Home, day: date) -> Go:
-    entries = [*_drafts(home, day), *_messages(home, day), *_silences(home, day)]
+    """--json has each hold's sentence as the log has it."""
+    say = Display(home.settings.language)
+    entries = [*_drafts(say, home, day), *_messages(say, home, day), *_silences(home, day)]
     entries.sort(key=lambda one: one.at[:19])
     folded = [_folded(list(run)) for _, run in groupby(entries, _likeness)]
-    rows = [(_when(one), _label(one), one.sentence) for one in folded]
-    nothing = f"No tick was logged on {day}; `heartbeat doctor` checks that cron is ticking."
+    rows = [(_when(one), _label(say, one), _told(say, one)) for one in folded]
     ticks = [
-        {"at": one.at, "outcome": one.outcome, "reason": one.reason, "sentence": one.sentence}
+        {"at": one.at, "outcome": one.outcome, "reason": one.reason}
+        | {"sentence": Display("en").aside(one.sentence, one.until and f"until {one.until}")}
         | {"last_at": one.last_at, "count": one.times}
         for one in folded
     ]
-    return Go(columns(rows) or nothing, day=str(day), ticks=ticks)
+    return Go(columns(rows) or say("why.nothing", day=day), day=str(day), ticks=ticks)
+
+
+def _told(say: Display, entry: Entry) -> str:
+    sentence = retold(say.language, entry.sentence) if entry.reason else entry.sentence
+    return say.aside(sentence, entry.until and say("why.until", time=entry.until))
 
 
 def _silences(home: Home, day: date) -> Iterator[Entry]:
@@ -43,29 +53,30 @@ def _silences(home: Home, day: date) -> Iterator[Entry]:
         is_told = event.outcome in ("hold", "failed") or event.reason in ("abandoned", "set_aside")
         if is_told and is_tick(event.step):
             until = event.facts.get("until", "").replace("T", " ")
-            sentence = f"{event.sentence} (until {until})" if until else event.sentence
-            yield Entry(event.time, event.outcome, event.reason, sentence)
+            yield Entry(event.time, event.outcome, event.reason, event.sentence, until)
 
 
-def _messages(home: Home, day: date) -> Iterator[Entry]:
+def _messages(say: Display, home: Home, day: date) -> Iterator[Entry]:
     for line, known in sent_in(home, f"{day:%Y-%m}"):
         if clock.local(line.at, home.zone).date() == day:
-            marks = _marks(known) if known else "another script's"
+            marks = _marks(say, known) if known else say("why.foreign")
+            told = say("marks.labelled", label=f"{line.major} / {line.sub}", text=line.text)
             at = str(clock.iso((known or line).at, home.zone))
-            yield Entry(at, "sent", "", f"{line.major} / {line.sub}: {line.text} ({marks})")
+            yield Entry(at, "sent", "", say.aside(told, marks))
 
 
-def _marks(message: Message) -> str:
+def _marks(say: Display, message: Message) -> str:
     answered = "answered" if message.answered else ""
     unconfirmed = "not confirmed" if message.status is Delivery.UNKNOWN else ""
-    return ", ".join(filter(None, (f"id {message.id}", answered, message.reaction, unconfirmed)))
+    marks = map(say.term, (answered, message.reaction, unconfirmed))
+    return say.items(say("why.id", id=message.id), *marks)
 
 
-def _drafts(home: Home, day: date) -> Iterator[Entry]:
+def _drafts(say: Display, home: Home, day: date) -> Iterator[Entry]:
     start, end = clock.on_day(day, 0, home.zone), clock.on_day(day, 1440, home.zone)
     for held in messages.held_between(home.ledger, start, end):
-        at = str(clock.iso(held.at, home.zone))
-        yield Entry(at, "draft", "", f'"{held.text}" was held: {held.reason}')
+        sentence = say("why.held", text=held.text, reason=retold(say.language, held.reason))
+        yield Entry(str(clock.iso(held.at, home.zone)), "draft", "", sentence)
 
 
 def _likeness(entry: Entry) -> object:
@@ -81,7 +92,7 @@ def _when(entry: Entry) -> str:
     return "-".join(dict.fromkeys((entry.at[11:16], entry.last_at[11:16])))
 
 
-def _label(entry: Entry) -> str:
+def _label(say: Display, entry: Entry) -> str:
     is_plain = entry.outcome in ("hold", "note")
-    label = entry.reason if is_plain else f"{entry.outcome} {entry.reason}".strip()
+    label = entry.reason if is_plain else f"{say.term(entry.outcome)} {entry.reason}".strip()
     return f"{label} ×{entry.times}" if entry.times > 1 else label

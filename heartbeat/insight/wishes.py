@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from heartbeat.core.clock import FOREVER
 from heartbeat.language.dates import hours_as_settings, hours_in_words, recurrence_in_words
+from heartbeat.language.remarks import Display
 from heartbeat.policy import gates
 from heartbeat.policy.dialogue import Dialogue
 from heartbeat.store import concerns, replies, topics
@@ -18,23 +19,25 @@ class Shown(NamedTuple):
     fields: dict[str, Any]
 
 
-def next_reminders(scene: Scene) -> Shown:
+def next_reminders(say: Display, scene: Scene) -> Shown:
     home, tick = scene.home, scene.tick
     coming = concerns.coming_reminders(home.ledger, tick.now, MOST_REMINDERS)
     titles = [as_written(home, one.title) for one in coming]
     lines = [
-        f"{tick.short(one.next_at or 0)} {title}"
-        + (one.every and f" ({recurrence_in_words('en', one.every)})")
+        say.aside(
+            f"{tick.short(one.next_at or 0)} {title}",
+            one.every and recurrence_in_words(say.language, one.every),
+        )
         for one, title in zip(coming, titles, strict=True)
     ]
     listed = [
         {"key": one.key, "title": title, "at": tick.iso(one.next_at), "every": one.every}
         for one, title in zip(coming, titles, strict=True)
     ]
-    return Shown(_under("next reminders", lines), {"reminders": listed})
+    return Shown(_under(say, "reminders", lines), {"reminders": listed})
 
 
-def set_in_chat(scene: Scene) -> Shown:
+def set_in_chat(say: Display, scene: Scene) -> Shown:
     ledger, tick, situation = scene.home.ledger, scene.tick, scene.situation
     wishes, muted, limits = situation.wishes, topics.muted(ledger), situation.settings.limits
     quiet, owed = (
@@ -43,23 +46,24 @@ def set_in_chat(scene: Scene) -> Shown:
     )
     is_unclear = ledger.state(Dialogue).awaits_answer(tick.now)
     lines = []
-    if quiet:
-        ends = {None: "until the user writes", FOREVER: "for good"}.get(quiet.until)
-        lines.append(f"quiet {ends or f'until {tick.short(quiet.until or 0)}'}")
+    if quiet and quiet.until in (None, FOREVER):
+        lines.append(say("chat.quiet_for_good" if quiet.until else "chat.quiet_until_words"))
+    elif quiet:
+        lines.append(say("chat.quiet_until", time=tick.short(quiet.until or 0)))
     if (planned := situation.quiet).planned_from > tick.now:
-        span = (tick.short(at) for at in (planned.planned_from, planned.planned_until))
-        lines.append(f"quiet from {' until '.join(span)}")
+        start, end = (tick.short(at) for at in (planned.planned_from, planned.planned_until))
+        lines.append(say("chat.quiet_planned", start=start, end=end))
     if wishes.closes_hours:
-        lines.append(f"hours {hours_in_words('en', limits.active_hours)}")
+        lines.append(say("chat.hours", hours=hours_in_words(say.language, limits.active_hours)))
     if wishes.pace != 1:
-        direction = "less" if wishes.pace < 1 else "more"
-        lines.append(f"pace {direction} (×{wishes.pace:g}), at most {limits.daily_cap} a day")
+        key = "chat.less" if wishes.pace < 1 else "chat.more"
+        lines.append(say(key, pace=wishes.pace, cap=limits.daily_cap))
     if muted:
-        lines.append(f"muted {', '.join(muted)}")
+        lines.append(say("chat.muted", topics=say.items(*muted)))
     if is_unclear:
-        lines.append("a request was unclear, and waits for the user's answer")
+        lines.append(say("chat.unclear"))
     if owed:
-        lines.append(f"{owed} reply line(s) are still to be sent")
+        lines.append(say("chat.owed", count=owed))
     fields = {
         "quiet": bool(quiet),
         "quiet_until": tick.iso(quiet.until) if quiet else None,
@@ -69,8 +73,9 @@ def set_in_chat(scene: Scene) -> Shown:
         "unclear_request": is_unclear,
         "replies_owed": owed,
     }
-    return Shown(_under("set in chat", lines), {"chat": fields})
+    return Shown(_under(say, "chat", lines), {"chat": fields})
 
 
-def _under(name: str, lines: list[str]) -> list[tuple[str, str]]:
-    return [("" if place else name, line) for place, line in enumerate(lines or ["none"])]
+def _under(say: Display, name: str, lines: list[str]) -> list[tuple[str, str]]:
+    first, *rest = lines or [say("status.none")]
+    return [(say(f"status.{name}"), first), *(("", line) for line in rest)]

@@ -1,10 +1,52 @@
-"""A remark in the user's language. The logs keep to English."""
+"""A remark as a person reads it, in their language. The logs keep to their fixed English."""
 
 from datetime import timedelta
+from string import Formatter
+from typing import Any, NamedTuple
 
 from heartbeat.core.clock import span_text
 from heartbeat.core.remarks import Remark
 from heartbeat.language.phrases import table
+
+LIKELY = 0.01  # From here on, a chance reads better as a percentage.
+
+
+class _Filler(Formatter):
+    """It adds the format `odds`, as in {chance:odds}."""
+
+    def __init__(self, language: str) -> None:
+        self.odds: dict[str, str] = table(language, "remarks")["odds"]
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec != "odds":
+            return format(value, format_spec)
+        if value >= LIKELY or not value:
+            return f"{value:.0%}"
+        return self.odds["one_in"].format(count=int(float(f"{1 / value:.2g}")))
+
+
+class Display(NamedTuple):
+    """What the commands that people read say, from display.toml."""
+
+    language: str
+
+    def __call__(self, key: str, **values: object) -> str:
+        """A key is written "table.key"."""
+        name, _, line = key.partition(".")
+        return _filled(self.language, table(self.language, "display")[name][line], values)
+
+    def term(self, code: str) -> str:
+        """A word of a closed set. English shows the code itself."""
+        return str(table(self.language, "display").get("terms", {}).get(code, code))
+
+    def clauses(self, *parts: str) -> str:
+        return self("marks.semicolon").join(filter(None, parts))
+
+    def items(self, *parts: str) -> str:
+        return self("marks.comma").join(filter(None, parts))
+
+    def aside(self, text: str, note: str) -> str:
+        return self("marks.aside", text=text, note=note) if note else text
 
 
 def in_language(language: str, remark: Remark) -> str:
@@ -15,12 +57,17 @@ def in_language(language: str, remark: Remark) -> str:
 
 
 def filled_in(language: str, template: str, remark: Remark) -> str:
-    return template.format(**{name: _value(language, one) for name, one in remark.values.items()})
+    return _filled(language, template, dict(remark.values))
 
 
 def span_in(language: str, seconds: float) -> str:
     count, _, unit = span_text(seconds).partition(" ")
     return f"{count} {table(language, 'remarks')['units'][unit]}"
+
+
+def _filled(language: str, template: str, values: dict[str, object]) -> str:
+    worded = {name: _value(language, one) for name, one in values.items()}
+    return _Filler(language).format(template, **worded)
 
 
 def _value(language: str, value: object) -> object:

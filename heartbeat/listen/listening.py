@@ -1,28 +1,22 @@
 """Reading the sources."""
 
-import itertools
-import zlib
-from collections.abc import Iterable, Iterator
+from functools import partial
 
 from heartbeat.core.outcome import Failure
-from heartbeat.core.parsing import printable
 from heartbeat.core.tick import Tick
-from heartbeat.core.values import Origin, Role, Turn
-from heartbeat.listen.sources import Poll, turns_of
+from heartbeat.listen.source_reading import read_source
+from heartbeat.listen.sources import turns_of
 from heartbeat.policy.state import Intake
-from heartbeat.settings.sources import Source
-from heartbeat.store import notes, words
+from heartbeat.settings.sources import Source, TelegramSource
+from heartbeat.store import words
 from heartbeat.store.home import Home
 from heartbeat.store.journal import Journal
-
-_READ_BEFORE = "sources that were read"
 
 
 def listen(home: Home, tick: Tick, journal: Journal) -> Failure | None:
     """Reads every source, even after one has failed, and returns the first failure."""
-    failures: list[Failure] = []
-    for source in home.settings.sources if home.settings.enabled else ():
-        _read(home, tick, journal, source, failures)
+    sources = home.settings.sources if home.settings.enabled else ()
+    failures = [failure for one in sources if (failure := _read(home, tick, journal, one))]
     if words.new_rows(home.ledger, 1):
         from heartbeat.listen.hearing import hear_new_words  # A tick with no words needs no rules.
 
@@ -33,68 +27,9 @@ def listen(home: Home, tick: Tick, journal: Journal) -> Failure | None:
     return next(iter(failures), None)
 
 
-def _read(
-    home: Home, tick: Tick, journal: Journal, source: Source, failures: list[Failure]
-) -> None:
-    # Pointing a source at another place or person starts it afresh.
-    namespace = f"{source.type} {zlib.crc32(source.identity.encode()):x}"
-    before = notes.cached(home.ledger, namespace)
-    poll = Poll(home, tick, journal, cursors=dict(before))
-    was_read, failed_before = namespace in notes.cached(home.ledger, _READ_BEFORE), len(failures)
-    origin = _origin(source) | (Origin.DIRECT if was_read else Origin.BACKLOG)
-    theirs = _of_the_recipient(source, _guarded(source, poll, failures), poll.cursors)
-    turns = (turn._replace(origin=turn.origin | origin) for turn in theirs)
-    try:
-        if first := next(turns, None):
-            from heartbeat.listen.intake import take_in
+def _read(home: Home, tick: Tick, journal: Journal, source: Source) -> Failure | None:
+    if isinstance(source, TelegramSource) and home.keeps:
+        from heartbeat.listen.shared_bot import read_bot
 
-            take_in(home, tick.now, itertools.chain([first], turns), source.max_chars)
-    except Failure as failure:  # Whose words they are is in doubt, so they are read again.
-        failures.append(failure)
-        return
-    if not was_read and len(failures) == failed_before:
-        notes.cache(home.ledger, _READ_BEFORE, namespace, "")
-    if poll.cursors != before:
-        with home.ledger.transaction():
-            for name in {name for name, _ in poll.cursors.items() ^ before.items()}:
-                notes.cache(home.ledger, namespace, name, poll.cursors.get(name))
-
-
-def _origin(source: Source) -> Origin:
-    answer = Origin.ANSWER if source.answer else Origin.DIRECT
-    return answer | Origin.HOST if source.host else answer
-
-
-def _guarded(source: Source, poll: Poll, failures: list[Failure]) -> Iterator[Turn]:
-    """A failure only ends the turns: what was read before it still counts, risk above all."""
-    try:
-        yield from turns_of(source, poll)
-    except Failure as failure:
-        failures.append(failure)
-    except OSError as error:
-        name = printable(str(error.filename or source.type))
-        failures.append(Failure("source", f"{name} cannot be read: {error.strerror}"))
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        shape = f"a shape that is not known ({type(error).__name__})"
-        failures.append(Failure("source", f"the {source.type} source gave data in {shape}"))
-
-
-def _of_the_recipient(
-    source: Source, turns: Iterable[Turn], cursors: dict[str, str]
-) -> Iterator[Turn]:
-    """The assistant's turn is kept only as the reply to one of theirs, so no other talk gets in."""
-    theirs = False
-    for turn in turns:
-        if turn.role is Role.ASSISTANT:
-            yield from [turn] if theirs else ()
-            theirs = False
-            continue
-        theirs = not turn.sender or not source.sender or turn.sender in source.sender
-        if turn.sender and not source.sender:
-            first = cursors.setdefault("sender", turn.sender)
-            if first != turn.sender:
-                several = f"has several senders ({first[:40]}, {turn.sender[:40]})"
-                fix = "set its sender to the user's id"
-                raise Failure("source", f"the {source.type} source {several}; {fix}")
-        if theirs:
-            yield turn
+        return read_bot(home, tick, journal, source)
+    return read_source(home, tick, journal, source, partial(turns_of, source))

@@ -25,8 +25,8 @@ def score_terms(
     score = 0.3 * trust + 0.4 * need + 0.2 * openness - 0.6 * cost
     minute = clock.minute_of_day(moment)
     at_work = clock.in_windows(settings.timing.working_hours, moment.weekday(), minute)
-    if at_work and not clock.within(situation.last_heard, 10 * MINUTE, now):
-        score *= 0.3
-    terms = {"score": score, "trust": trust, "need": need, "openness": openness, "cost": cost}
+    share = 0.3 if at_work and not clock.within(situation.last_heard, 10 * MINUTE, now) else 1
+    terms = {"score": score * share, "trust": trust, "need": need, "openness": openness}
+    terms |= {"cost": cost, "share_at_work": share}
     rounded = {name: round(value, 4) for name, value in terms.items()}
     return rounded | {"threshold": situation.posture.threshold}

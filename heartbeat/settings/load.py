@@ -10,6 +10,7 @@ from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import plain
 from heartbeat.settings import readers
 from heartbeat.settings.built_in import INTERESTS_MAJOR, modes_and_topics, spellings
+from heartbeat.settings.network import network_of
 from heartbeat.settings.readers import Problem
 from heartbeat.settings.schema import Settings
 from heartbeat.settings.secrets import Secrets, secrets_of
@@ -32,6 +33,7 @@ class Loaded(NamedTuple):
     settings: Settings
     variables: dict[str, str]  # from .env, for child commands
     secrets: Secrets
+    network: dict[str, str]  # the machine's, so from the home's own .env alone
 
 
 class InvalidSettings(UsageError):
@@ -79,7 +81,7 @@ def load(
         raise InvalidSettings(folder / FILE, problems)
     if any(plain(where.get("HEARTBEAT", "")) in _OFF for where in (os.environ, shared, variables)):
         settings = settings.replace(enabled=False)
-    return Loaded(settings, variables, secrets_of(settings, variables))
+    return Loaded(settings, variables, secrets_of(settings, variables), network_of(shared, root))
 
 
 def given_document(

@@ -4,7 +4,7 @@ They stand apart from the code that uses them, so that a silent tick loads none 
 """
 
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 from urllib.parse import quote
 
 from heartbeat.core.parsing import plain
@@ -19,6 +19,8 @@ from heartbeat.settings.section import (
     Url,
     is_secret,
 )
+
+LONGEST_NTFY_TOPIC = 64
 
 
 class Service(Section):
@@ -43,6 +45,7 @@ class Service(Section):
 class TelegramBot(Section):
     token: Secret
     chat_id: str
+    message_thread_id: Annotated[str, lambda value: str(read.number(whole=True)(value) or "")] = ""
     base_url: BaseUrl = "https://api.telegram.org"
 
 
@@ -64,6 +67,13 @@ class NtfyTopic(Section):
     topic: str
     base_url: BaseUrl = "https://ntfy.sh"
     token: Secret = NO_SECRET
+
+    def check(self) -> None:
+        if len(self.topic) > LONGEST_NTFY_TOPIC:
+            raise ValueError(
+                f"ntfy takes topics of at most {LONGEST_NTFY_TOPIC} characters, and the topic for"
+                ' replies adds "-replies" to the name; shorten it'
+            )
 
 
 class SearchEngine(Service):

@@ -43,6 +43,12 @@ class OpenClawSource(Source):
     host: bool = True
 
 
+class HermesSource(Source):
+    type: ClassVar[str] = "hermes"
+    path: str = ""
+    host: bool = True
+
+
 class CommandSource(Source):
     type: ClassVar[str] = "command"
     command: Command
@@ -67,7 +73,7 @@ class TelegramSource(TelegramBot, Source):
 
     @property
     def needs_a_sender(self) -> bool:
-        return self.chat_id.startswith("-")
+        return self.chat_id.startswith(("-", "@"))
 
 
 class OneBotSource(OneBotServer, Source):

@@ -4,18 +4,19 @@ import os
 import re
 import shlex
 import tempfile
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
 from heartbeat.clients import process
 from heartbeat.clients.trouble import NoAnswer, NotSent
-from heartbeat.core.files import read_text, replace_file
+from heartbeat.core.files import replace_file
 from heartbeat.core.outcome import Failure, Go, UsageError
 from heartbeat.core.tick import TICK_VARIABLE
 from heartbeat.core.values import Place
 from heartbeat.settings.channels import ConsoleChannel, OpenClawChannel
-from heartbeat.settings.load import FILE, people
-from heartbeat.settings.variables import REFERENCE
+from heartbeat.settings.load import people
+from heartbeat.setup.cron_environment import shell_only
 from heartbeat.setup.programs import locate, own_command, programs_of
 from heartbeat.setup.schedule import EVERY_MINUTE, longest_gap, of_job
 from heartbeat.steps.chain import STEPS
@@ -38,7 +39,7 @@ def lines_for(home: Home, schedule: str, chain: bool) -> list[str]:
     if longest_gap(schedule) <= timedelta(minutes=1):
         given += f" {TICK_VARIABLE}=1m"
     jobs = [
-        f"{given}; {{ {one}; }} >/dev/null {_marker(home.folder)}".replace("%", r"\%")
+        f"{_without_percent(f'{given}; {{ {one}; }}')} >/dev/null {_marker(home.folder)}"
         for one in commands
     ]
     if any(len(os.fsencode(job)) > LONGEST_COMMAND or not job.isprintable() for job in jobs):
@@ -63,7 +64,7 @@ def install(run: Run, schedule: str | None, chain: bool) -> Go:
     verdict = "UNCHANGED" if not changed else "INSTALLED" if home.keeps else "WOULD INSTALL"
     unseen = [
         f"Cron will not see {name}; add a line {name}=... to .env."
-        for name in unsaved_variables(home)
+        for name in shell_only(home, current())
     ]
     return Go("\n".join([f"{verdict}:", *lines, *unseen]), lines=lines, changed=changed)
 
@@ -94,11 +95,10 @@ def misses_people(home: Home, jobs: list[str]) -> bool:
     )
 
 
-def unsaved_variables(home: Home) -> list[str]:
-    """Those that the settings take from this shell alone."""
-    text = "\n".join(read_text(folder / FILE, missing="") for folder in {home.root, home.folder})
-    names = set(re.findall(REFERENCE, text)) & set(os.environ)
-    return sorted(names - set(home.loaded.variables) - {"HOME", "LOGNAME", "PATH"})
+def if_readable() -> str:
+    with suppress(Failure):
+        return current()
+    return ""
 
 
 def current() -> str:
@@ -142,7 +142,18 @@ def _sweeps(home: Home) -> bool:
 
 
 def _marker(folder: Path) -> str:
-    return f"# heartbeat:{folder}"
+    return f"# heartbeat:{folder}".replace("%", r"\%")
+
+
+def _without_percent(command: str) -> str:
+    """A bare % ends the line for most crons. BusyBox's leaves the backslash of an escaped one in,
+    so it stands outside the quotes, where the shell removes it.
+    """
+    return re.sub(
+        r"""\"'\"|'[^']*'|%""",
+        lambda part: part[0].replace("%", r"'\%'" if part[0] != "%" else r"\%"),
+        command,
+    )
 
 
 def _is_live(folder: Path, line: str) -> bool:
@@ -150,7 +161,7 @@ def _is_live(folder: Path, line: str) -> bool:
 
 
 def _is_ours(folder: Path, line: str) -> bool:
-    return line.rstrip().endswith(_marker(folder).replace("%", r"\%"))
+    return line.rstrip().endswith(_marker(folder))
 
 
 def _path(home: Home) -> str:

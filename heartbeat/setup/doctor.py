@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from urllib.parse import urljoin
 
 from heartbeat.clients import http
 from heartbeat.clients.trouble import NoAnswer, NotSent
 from heartbeat.compose.models import Models, Request
 from heartbeat.compose.prompt import system_prompt
-from heartbeat.core.clock import DAY, MINUTE, SLOT
 from heartbeat.core.outcome import Failure, Hold, UsageError
 from heartbeat.core.remarks import Remark
 from heartbeat.listen.listening import listen
@@ -17,27 +16,35 @@ from heartbeat.policy.state import ChannelHealth, Intake
 from heartbeat.settings.channels import ConsoleChannel
 from heartbeat.settings.load import FILE
 from heartbeat.settings.sources import NtfySource
-from heartbeat.setup import crontab
+from heartbeat.setup import cron_environment, crontab
+from heartbeat.setup.effects import check_effects
 from heartbeat.setup.findings import Finding
 from heartbeat.setup.material import check_material
 from heartbeat.setup.programs import locate, programs_of
 from heartbeat.setup.replying import ANSWERED, random_topic
-from heartbeat.setup.schedule import longest_gap, of_job, ticks
-from heartbeat.steps.chain import is_tick
+from heartbeat.setup.ticking import check_ticks
 from heartbeat.steps.run import Run
 from heartbeat.store import words
-from heartbeat.store.logs import months_between
+from heartbeat.store.home import Home
 from heartbeat.subjects.undelivered import undelivered
 
-TICK_GRACE = 2 * MINUTE
 PATIENCE = 10
 MOST_PROMISES = 10
 
 
+def take_crons_place(home: Home) -> list[Remark]:
+    """So that the checks see what a tick sees. It returns what only the shell had."""
+    table = crontab.if_readable()
+    lost = cron_environment.shell_only(home, table)
+    cron_environment.enter(home, table)
+    return [Finding.SHELL_VARIABLE(name=name) for name in lost]
+
+
 def examine(run: Run) -> list[Remark]:
     """Give it a dry run, so that looking changes nothing."""
-    checks: list[Callable[[Run], Iterator[Remark]]] = [_settings, _permissions, _files, _zone]
-    checks += [_programs, _cron, _sources, _replies, check_material, _models, _channel, _promises]
+    checks: list[Callable[[Run], Iterator[Remark]]] = [_settings, check_effects, _permissions]
+    checks += [_files, _zone, _programs, check_ticks, _sources, _replies, check_material]
+    checks += [_models, _channel, _promises]
     return [finding for check in checks for finding in check(run)]
 
 
@@ -47,8 +54,6 @@ def _settings(run: Run) -> Iterator[Remark]:
         yield Finding.SWITCHED_OFF()
     else:
         yield Finding.SETTINGS_VALID(path=path) if path.exists() else Finding.NO_SETTINGS(path=path)
-    for name in crontab.unsaved_variables(run.home):
-        yield Finding.SHELL_VARIABLE(name=name)
 
 
 def _permissions(run: Run) -> Iterator[Remark]:
@@ -81,53 +86,6 @@ def _programs(run: Run) -> Iterator[Remark]:
     for program in programs_of(run.home.settings):
         if not locate(program, run.home.folder):
             yield Finding.NO_PROGRAM(program=program)
-
-
-def _cron(run: Run) -> Iterator[Remark]:
-    home, now, moment = run.home, run.tick.now, run.tick.moment
-    months = months_between(moment - timedelta(days=2), moment)
-    events = [event for month in months for event in home.logs.events(month)]
-    last = max((one.at for one in events if is_tick(one.step)), default=0)
-    installed_at = max((one.at for one in events if one.step == "cron"), default=0)
-    ticked = Finding.LAST_TICK(ago=timedelta(seconds=now - last)) if last else Finding.NO_TICK()
-    try:
-        jobs = crontab.jobs_of(home.folder) or crontab.jobs_of(home.root)
-    except Failure as failure:
-        yield Finding.NO_CRON(error=str(failure), ticked=ticked)
-        return
-    if not jobs:
-        yield Finding.NOT_INSTALLED(ticked=ticked)
-    elif crontab.misses_people(home, jobs):
-        yield Finding.PEOPLE_MISSING()
-    elif max(last + _unlogged_for(jobs[0]), installed_at) < _last_due(jobs[0], now):
-        yield Finding.NOT_TICKING(ticked=ticked)
-    else:
-        yield Finding.TICKING(ticked=ticked) if last else Finding.JUST_INSTALLED(ticked=ticked)
-    if jobs and (gap := _gap(jobs[0])) > timedelta(minutes=1):
-        yield Finding.SLOW_TICK(gap=gap)
-
-
-def _gap(job: str) -> timedelta:
-    try:
-        return longest_gap(of_job(job))
-    except UsageError:
-        return timedelta()
-
-
-def _unlogged_for(job: str) -> float:
-    """A tick a minute logs a hold that has not changed only once a half hour."""
-    return SLOT if _gap(job) == timedelta(minutes=1) else 0
-
-
-def _last_due(job: str, now: float) -> float:
-    """Cron keeps the host's time, not the configured zone's."""
-    schedule = of_job(job)
-    try:
-        return next(
-            ticks(schedule, datetime.fromtimestamp(now - TICK_GRACE), backwards=True)
-        ).timestamp()
-    except UsageError, StopIteration:
-        return now - DAY
 
 
 def _sources(run: Run) -> Iterator[Remark]:

@@ -35,6 +35,37 @@ class Finding(Code):
         "add it to .env",
     )
 
+    NO_VOICE = (
+        "settings",
+        WARN,
+        "[voice] has no effect, since {channel} carries no audio",
+        "remove it, or use a channel that does",
+    )
+    UNUSED_MODEL = (
+        "settings",
+        WARN,
+        "[models.{name}] has no effect, since nothing names it",
+        "call it default, or name it in a topic or a fallback",
+    )
+    UNUSED_WORKING_HOURS = (
+        "settings",
+        WARN,
+        "timing.working_hours has no effect but under the score policy",
+        "use limits.active_hours",
+    )
+    UNUSED_MATERIAL = (
+        "settings",
+        WARN,
+        "[search] has no effect while small_talk is off",
+        "remove it, or set limits.small_talk = true",
+    )
+    UNUSED_PROXY = (
+        "settings",
+        WARN,
+        "{name} has no effect in a person's .env",
+        "move it to the home's own .env",
+    )
+
     PRIVATE = "permissions", OK, "private to the owner"
     SHARED = "permissions", WARN, "others can open {paths}", "chmod -R go= {folder}"
     LOCKED = (
@@ -63,6 +94,14 @@ class Finding(Code):
     NO_TICK = "cron", OK, "no tick has been logged"
     TICKING = "cron", OK, "installed; {ticked}"
     JUST_INSTALLED = "cron", OK, "installed; {ticked} yet"
+    BY_TIMER = "cron", OK, "a systemd timer runs it; {ticked}"
+    TIMER_SILENT = (
+        "cron",
+        WARN,
+        "there is a systemd timer, but it is not ticking: {ticked}",
+        "run `systemctl --user enable --now heartbeat.timer`",
+    )
+    TICK_FAILED = "last tick", WARN, "a tick failed {ago} ago: {error}", "see `heartbeat why`"
     NO_CRON = "cron", WARN, "{error}; {ticked}", "check whatever runs `heartbeat run`"
     NOT_INSTALLED = "cron", WARN, "not in the crontab; {ticked}", "run `heartbeat cron install`"
     PEOPLE_MISSING = (

@@ -3,10 +3,12 @@
 import os
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from heartbeat.core.files import make_folder
 from heartbeat.core.outcome import Go, UsageError
+from heartbeat.settings import readers
 from heartbeat.settings.load import Document, given_document, load, people
 from heartbeat.setup.edit import Change, change_settings
 from heartbeat.steps.run import Options
@@ -39,6 +41,13 @@ def add(options: Options, changes: list[Change]) -> Go:
 def listed(root: Path) -> list[dict[str, object]]:
     parent = given_document(root)
     return [{"name": name} | _summary(root, name, parent) for name in people(root)]
+
+
+def language_of(root: Path) -> str:
+    """The owner's, whose other settings may be broken."""
+    with suppress(ValueError):
+        return str(readers.language(given_document(root).get("language", "en")))
+    return "en"
 
 
 def _summary(root: Path, name: str, parent: Document) -> dict[str, object]:

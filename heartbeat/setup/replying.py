@@ -1,12 +1,15 @@
 """What `init` sets up so that the user can answer in the chat."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from heartbeat.listen.sources.openclaw import DEFAULT_PATH
+from heartbeat.core.outcome import UsageError
 from heartbeat.settings.channels import NtfyChannel, TelegramChannel
 from heartbeat.setup.edit import Change
+from heartbeat.setup.hosts import hermes, openclaw, openclaw_layout
+from heartbeat.setup.hosts.integration import Wanted
 
 # The channels where, as a rule, nobody else answers.
 ANSWERED = (NtfyChannel.type, TelegramChannel.type)
@@ -17,9 +20,18 @@ def random_topic() -> str:
     return f"heartbeat-{secrets.token_hex(16)}"
 
 
-def has_a_host() -> bool:
+def installed_host() -> str:
     """A host is likely to poll the Telegram bot, and our reading would take its updates away."""
-    return Path(DEFAULT_PATH).expanduser().exists()
+    folders = {openclaw.HOST: openclaw_layout.state_folder(), hermes.HOST: hermes.state_folder()}
+    return next((host for host, folder in folders.items() if folder.exists()), "")
+
+
+def soul_file() -> Path | None:
+    """The persona of the user's own assistant."""
+    folders = [hermes.state_folder()]
+    with suppress(UsageError):
+        folders.insert(0, openclaw_layout.find_layout(Wanted()).workspace)
+    return next((path for folder in folders if (path := folder / "SOUL.md").is_file()), None)
 
 
 def source_for(channel: str) -> dict[str, Any]:
@@ -33,7 +45,7 @@ def with_replies(changes: list[Change]) -> list[Change]:
     if channel == NtfyChannel.type and ("channel", "topic") not in given:
         added.append((("channel", "topic"), random_topic()))
     is_group = str(given.get(("channel", "chat_id"), "")).startswith(("-", "@"))
-    is_shared = channel == TelegramChannel.type and (is_group or has_a_host())
+    is_shared = channel == TelegramChannel.type and (is_group or installed_host())
     if channel in ANSWERED and not is_shared and all(keys[0] != "sources" for keys in given):
         added.append((("sources",), [source_for(channel)]))
     return changes + added

@@ -1,5 +1,6 @@
 """Cron schedules."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, tzinfo
@@ -16,12 +17,12 @@ HALF_HOURLY = "15,45 * * * *"
 def ticks(schedule: str, start: datetime, backwards: bool = False) -> Iterator[datetime]:
     from cronsim import CronSim, CronSimError
 
-    # cronsim also knows seconds and #, which cron does not.
+    # cronsim also knows seconds, #, L and a step with no range, which cron does not.
     if (
         len(schedule.split()) == 5
         and schedule.isprintable()
         and schedule.isascii()
-        and "#" not in schedule
+        and not re.search(r"(?i)#|(?<![a-z])l|(?:^|[ ,])\w+/", schedule)
     ):
         with suppress(CronSimError):
             return iter(CronSim(plain(schedule), start, reverse=backwards))

@@ -6,13 +6,15 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from heartbeat.core.files import read_text, replace_file
+from heartbeat.core.files import absolute, read_text, replace_file
 from heartbeat.core.outcome import Go
 from heartbeat.language.phrases import table
+from heartbeat.language.remarks import Display
 from heartbeat.settings import readers
 from heartbeat.settings.built_in import INTERESTS_MAJOR
 from heartbeat.settings.load import FILE, load
 from heartbeat.setup.edit import Change, change_settings
+from heartbeat.setup.replying import soul_file
 from heartbeat.steps.run import Options
 
 INTERESTS_WEIGHT = 320  # four times the stock topics together
@@ -24,10 +26,12 @@ class Answers(NamedTuple):
     interests: str
     changes: list[Change]
     secrets: dict[str, str]
+    persona: str = ""  # a file to copy
+    host: str = ""  # to integrate with
 
 
 def init(options: Options, answers: Answers) -> Go:
-    written = []
+    written, persona = [], answers.persona and read_text(absolute(answers.persona))
     if answers.secrets:
         lines = "".join(f"{name}={_quoted(value)}\n" for name, value in answers.secrets.items())
         earlier = read_text(dotenv := options.folder / ".env", missing="")
@@ -37,22 +41,21 @@ def init(options: Options, answers: Answers) -> Go:
         written.append(FILE)
     language = answers.language if is_new else load(options.root, options.person).settings.language
     files = {f"{name}.md": table(language, "wording")[name] for name in ("persona", "rules")}
+    files |= {"persona.md": persona} if persona else {}
     for name, text in (files | {".env": table(language, "setup")["dotenv"]}).items():
         if not os.path.lexists(path := options.folder / name):
             written.append(name)
             if not options.dry_run:
                 replace_file(path, text)
     kept = [name for name in (FILE, *files) if name not in written]
-    account = [
-        f"{'WOULD WRITE' if options.dry_run else 'WROTE'} in {options.folder}: "
-        f"{', '.join(written) or 'nothing'}"
-    ]
+    say, verb = Display(language), "init.would_write" if options.dry_run else "init.wrote"
+    account = [say(verb, folder=options.folder, names=say.items(*written) or say("init.nothing"))]
     if kept:
-        account.append(
-            f"Kept as they are: {', '.join(kept)}; `heartbeat config set` changes a setting."
-        )
+        account.append(say("init.kept", names=say.items(*kept)))
     if is_new and not options.dry_run:
         account += _where_to_reply(options, language)
+    if is_new and not persona and not answers.host and (soul := soul_file()):
+        account.append(say("init.soul", path=soul, persona=options.folder / "persona.md"))
     return Go(
         "\n".join([*account, table(language, "setup")["next"]]),
         home=str(options.folder),

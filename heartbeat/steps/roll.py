@@ -102,7 +102,8 @@ def _throw(run: Run, situation: Situation, mode: str) -> Go | Hold:
     run.journal.show(Found.MODE(mode=mode, bucket=bucket, posture=situation.posture.name))
     product = Found.BY_SCORE if chance.terms else Found.PRODUCT
     run.journal.show(product(probability=chance.probability, **chance.factors))
-    run.journal.show((Found.ROLL_SKIPPED if forced else Found.ROLL)(account=account))
+    rolled_as = Found.ROLL_SKIPPED if forced else Found.ROLL_HIT if triggered else Found.ROLL
+    run.journal.show(rolled_as(account=account, chance=chance.probability))
     rolled = {"mode": mode, "time_bucket": bucket, "probability": chance.probability}
     fields = rolled | {"random_roll": thrown} | chance.factors
     if not triggered:
@@ -112,7 +113,8 @@ def _throw(run: Run, situation: Situation, mode: str) -> Go | Hold:
 
 def _account(chance: Odds, thrown: float | None) -> Remark:
     if chance.terms:
-        return Cause.SCORE(**chance.terms)
+        account, share = Cause.SCORE(**chance.terms), chance.terms["share_at_work"]
+        return Cause.SCORE_AT_WORK(account=account, share=share) if share < 1 else account
     cause = Cause.LEARNED_DICE if chance.why else Cause.DICE
     return cause(thrown=thrown, chance=chance.probability, why=chance.why)
 

@@ -15,6 +15,7 @@ from heartbeat.core.outcome import Go, UsageError
 from heartbeat.core.parsing import parse_time, plain
 from heartbeat.core.tick import TICK_VARIABLE, Tick
 from heartbeat.settings.load import Document, load, person_folder
+from heartbeat.settings.network import adopt
 from heartbeat.steps.outside import Outside
 from heartbeat.store.home import Home, HomeCopy
 from heartbeat.store.journal import Journal
@@ -99,7 +100,9 @@ Work = Callable[[Run], Go]
 def open_home(options: Options, parent: Document | None = None) -> Home:
     options.check_person()
     kind = HomeCopy if options.dry_run else Home
-    return kind(options.root, options.person, load(options.root, options.person, parent=parent))
+    loaded = load(options.root, options.person, parent=parent)
+    adopt(loaded.network)
+    return kind(options.root, options.person, loaded)
 
 
 def ticks_every_minute() -> bool:

@@ -22,6 +22,10 @@ class Event(NamedTuple):
     def at(self) -> float:
         return datetime.fromisoformat(self.time).timestamp()
 
+    @property
+    def pairs(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.facts.items())
+
     def line(self) -> str:
         pairs = (f"{name}={value.replace(' ', '_')}" for name, value in self.facts.items())
         fields = (self.time, self.step, self.outcome, self.reason, *pairs, self.sentence)

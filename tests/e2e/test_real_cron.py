@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.command import ALWAYS, PROJECT, SCRIPT
 from tests.support.real_cron import Cron
-from tests.support.real_programs import Installed
+from tests.support.real_programs import Installed, need, run
 from tests.support.server import Answer, completion
 
 pytestmark = pytest.mark.e2e
@@ -122,3 +122,19 @@ def test_two_homes_share_a_crontab_that_did_not_exist(cron, tmp_path, webhook):
     assert str(second.home) in kept
     second("cron", "remove", code=0)
     assert cron.crontab("-l").out == ""
+
+
+def test_the_crontab_commands_work_with_busybox_and_its_shell_runs_the_line(cron, tmp_path, webhook):
+    hb = Installed(tmp_path / "100% home", *cron.inside, SCRIPT)
+    hb.configure(ALWAYS + webhook.settings)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/crontab").symlink_to(need("busybox"))
+    hb.variables["PATH"] = f"{tmp_path}/bin:{hb.variables['PATH']}"
+    assert hb.json("cron", "install", "--schedule", "15 17 * * *", code=0)["changed"]
+    assert not hb.json("cron", "install", code=0)["changed"]
+    (line,) = (cron.folder / "spool/crontabs/root").read_text().splitlines()
+    # BusyBox's crond hands the command to the shell as it stands, backslashes and all.
+    run(need("busybox"), "sh", "-c", line.split(None, 5)[5], env={"HEARTBEAT_NOW": hb.now, "TZ": "UTC"})
+    assert len(webhook.texts()) == len(hb.log("sent_content")) == 1
+    hb("cron", "remove", code=0)
+    assert not (cron.folder / "spool/crontabs/root").read_text()

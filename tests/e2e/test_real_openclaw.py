@@ -119,3 +119,9 @@ def test_a_message_that_telegram_rejects_is_unknown_since_openclaw_queues_it(hb)
     (receipt,) = (line for line in hb.log("events") if " receipt " in line)
     assert " unknown " in receipt
     assert "chat not found" in receipt
+
+
+def test_text_survives_its_markdown(hb, openclaw):
+    text = "Run rm *.tmp and *.bak in __init__, then 2*3*4 and `ls`"
+    hb("send", text, "--force", code=0)
+    assert openclaw.telegram.texts()[-1] == text

@@ -105,7 +105,7 @@ def test_the_oldest_install_really_has_each_lower_bound(source, oldest_program):
     listed = json.loads(uv("pip", "list", "--python", oldest_program.with_name("python"), "--format", "json").out)
     installed = {one["name"]: release(one["version"]) for one in listed}
     needs = tomllib.loads((source / "pyproject.toml").read_text())["project"]["dependencies"]
-    bounds = {name: release(version) for name, version in (one.split(">=") for one in needs)}
+    bounds = {name.partition("[")[0]: release(version) for name, version in (one.split(">=") for one in needs)}
     assert {name: installed[name] for name in bounds} == bounds
 
 

@@ -106,7 +106,7 @@ class Webhook(Platform):
 
 
 class Telegram(Platform):
-    type = "telegram"
+    type, last_update = "telegram", 9000
 
     @property
     def faults(self):
@@ -133,24 +133,29 @@ class Telegram(Platform):
         audio = body.get("voice") or body.get("audio") or body.get("document") or b""
         return {"ok": True, "result": {"message_id": self.show(str(body["chat_id"]), text, buttons, audio)}}
 
-    def write(self, text, at, sender=USER, chat=None):
+    def write(self, text, at, sender=USER, chat=None, **more):
         author = {"id": int(sender), "is_bot": sender == BOT}
         message = {"date": epoch(at), "chat": {"id": int(chat or sender)}, "from": author}
-        number = self.inbox[-1]["update_id"] + 1 if self.inbox else epoch(at)
-        self.inbox.append({"update_id": number, "message": message | ({"text": text} if text else {"photo": [{}]})})
+        self.update("message", message | ({"text": text} if text else {"photo": [{}]}) | more)
+
+    def update(self, kind, content):
+        self.last_update += 1
+        self.inbox.append({"update_id": self.last_update, kind: content})
 
     def press(self, place, at):
         """A button of the last message. Unlike a message, a press bears no time."""
         message, (_, code) = {"date": 1, "chat": {"id": int(USER)}}, self.shown[-1].buttons[place]
         press = {"id": "7", "from": {"id": int(USER), "is_bot": False}, "message": message, "data": code}
-        self.inbox.append({"update_id": epoch(at), "callback_query": press})
+        self.update("callback_query", press)
 
     def other(self, request):
         if request.path != f"/bot123:{SECRET}/getUpdates":
             return super().other(request)
         # An offset deletes every earlier update.
         self.inbox = [one for one in self.inbox if one["update_id"] >= request.json.get("offset", 0)]
-        return self.read_fault or {"ok": True, "result": self.inbox[:100]}
+        # Reactions come only to a bot that asks for them.
+        wanted = request.json.get("allowed_updates") or ("message", "edited_message", "callback_query")
+        return self.read_fault or {"ok": True, "result": [one for one in self.inbox if one.keys() & wanted][:100]}
 
 
 class Feishu(Platform):
@@ -190,11 +195,12 @@ class Feishu(Platform):
             self.uuids[body["uuid"]] = self.show(body["receive_id"], text, buttons)
         return {"code": 0, "msg": "success", "data": {"message_id": str(self.uuids[body["uuid"]])}}
 
-    def write(self, text, at, sender=USER):
+    def write(self, text, at, sender=USER, thread=None):
         author = {"id": sender, "sender_type": "app" if sender == BOT else "user"}
         kind, content = ("text", {"text": text}) if text else ("image", {"image_key": "img_1"})
         body = {"content": json.dumps(content)}
         self.inbox.append({"create_time": f"{epoch(at)}000", "msg_type": kind, "sender": author, "body": body})
+        self.inbox[-1] |= {"thread_id": thread} if thread else {}
 
     def other(self, request):
         if request.path == "/open-apis/auth/v3/tenant_access_token/internal":
@@ -204,11 +210,17 @@ class Feishu(Platform):
         if request.method != "GET":
             return super().other(request)
         asked = request.query
-        items = [one for one in self.inbox if int(one["create_time"]) >= int(asked["start_time"]) * 1000]
+        if asked["container_id_type"] == "thread":
+            items = [one for one in self.inbox if one.get("thread_id") == asked["container_id"]]
+        else:  # A chat lists only the first message of each thread.
+            firsts = {one.get("thread_id") or id(one): one for one in reversed(self.inbox)}
+            since = int(asked.get("start_time", 0)) * 1000 if asked["container_id"] == self.recipient else 1e20
+            items = [one for one in firsts.values() if int(one["create_time"]) >= since]
+        items.sort(key=lambda one: int(one["create_time"]), reverse=asked["sort_type"] == "ByCreateTimeDesc")
         start = int(asked.get("page_token", 0))
         end = start + min(50, int(asked["page_size"]))
         page = {"items": items[start:end], "has_more": end < len(items), "page_token": str(end)}
-        return self.read_fault or {"code": 0, "data": page if asked["container_id"] == self.recipient else {}}
+        return self.read_fault or {"code": 0, "data": page}
 
 
 class QQ(Platform):

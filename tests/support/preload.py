@@ -10,7 +10,6 @@ import typer
 
 import heartbeat
 import tests.support.command  # noqa: F401
-from heartbeat.clients import transport
 from heartbeat.language import phrases
 from heartbeat.language.understanding import understand
 
@@ -29,5 +28,4 @@ understand("明天提醒我 call at 5", datetime.now(UTC))
 typer_app = typer.Typer()
 typer_app.command()(lambda name="": None)
 typer_app(["--name", "any"], standalone_mode=False)
-transport._client("127.0.0.1")
 gc.freeze()

@@ -21,6 +21,10 @@ class Poll(NamedTuple):
 
 def turns_of(source: sources.Source, poll: Poll) -> Iterator[Turn]:
     """Transcripts are read on every tick, so they load nothing that the others need."""
+    if isinstance(source, sources.HermesSource):
+        from heartbeat.listen.sources import hermes
+
+        return hermes.read(source, poll)
     if isinstance(source, sources.JsonlSource | sources.OpenClawSource):
         from heartbeat.listen.sources import jsonl, openclaw
 

@@ -9,6 +9,7 @@ from heartbeat.settings.sources import Source
 
 MAX_BYTES = 10_000_000
 NO_CAPTION = "[media]"
+TRIES_AGAIN = "it is busy, and will be asked again on the next tick"
 
 
 def fetch(
