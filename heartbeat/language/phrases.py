@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from heartbeat.language.patterns import compiled
 from heartbeat.language.text import has_chinese
 
 WORD_EDGE = "(?:(?<![a-z])|(?![a-z]))"  # anywhere but between two letters
@@ -81,7 +82,7 @@ def _compiled(rule: Phrases, language: str) -> re.Pattern[str]:
     source = expanded(phrases["rules"][rule.name.lower()], phrases.get("parts", {})) or "(?!)"
     if language == "en":
         source = f"{WORD_EDGE}(?:{source}){WORD_EDGE}"
-    return re.compile(source, re.ASCII)
+    return compiled(source)
 
 
 def expanded(patterns: str | list[str], parts: dict[str, str | list[str]]) -> str:

@@ -14,7 +14,12 @@ _DECORATION = re.compile('["“”„«»「」『』*_~`\n\u2600-\u27bf\U0001f0
 
 
 class Risk(Phrases):
-    STATEMENT = auto()
+    ACT = auto()
+    WISHING_TO_DIE = auto()
+    WEARY_OF_LIFE = auto()
+    BURDEN = auto()
+    METHOD = auto()
+    PLAN = auto()
     TOPIC = auto()
     HARMLESS = auto()
     DEATH = auto()
@@ -24,10 +29,18 @@ class Risk(Phrases):
     CRISIS = auto()
 
     def languages(self, folded: str) -> tuple[str, ...]:
-        """The English rules are slow to compile, and each of them needs a letter."""
+        """The English rules are many, and each of them needs a letter."""
         return super().languages(folded) if re.search("[a-z]", folded) else ("zh",)
 
 
+STATEMENTS = (
+    Risk.ACT,
+    Risk.WISHING_TO_DIE,
+    Risk.WEARY_OF_LIFE,
+    Risk.BURDEN,
+    Risk.METHOD,
+    Risk.PLAN,
+)
 HINTS = (Risk.DEATH, Risk.MEANS, Risk.DESPAIR, Risk.FAREWELL, Risk.CRISIS)
 
 
@@ -41,7 +54,7 @@ def suggests_risk(text: str) -> bool:
 
 
 def _states_it(words: str) -> bool:
-    return any(True for rule in (Risk.TOPIC, Risk.STATEMENT) for _ in _cues(rule, words))
+    return any(True for rule in (Risk.TOPIC, *STATEMENTS) for _ in _cues(rule, words))
 
 
 def _hints_at_it(words: str) -> bool:

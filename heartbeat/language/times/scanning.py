@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from heartbeat.core.parsing import AmbiguousDate
+from heartbeat.language.patterns import compiled
 from heartbeat.language.phrases import WORD_EDGE, expanded, table
 from heartbeat.language.text import fold, has_chinese
 from heartbeat.language.times.phrase import TimePhrase
@@ -180,7 +181,7 @@ def _rules(language: str) -> list[tuple[re.Pattern[str], Fields]]:
     """No piece begins or ends inside a word or a number."""
     times, edge = table(language, "times"), rf"{WORD_EDGE}(?:(?<!\d)|(?!\d))"
     return [
-        (re.compile(f"{edge}(?:{expanded(source, times['parts'])}){edge}", re.ASCII), fields)
+        (compiled(f"{edge}(?:{expanded(source, times['parts'])}){edge}"), fields)
         for source, fields in times["pieces"].items()
     ]
 
@@ -191,4 +192,4 @@ def _pattern(name: str, ending: str = "") -> re.Pattern[str]:
     tables = (table(language, "times")["parts"] for language in ("en", "zh"))
     words = "|".join(expanded(parts[name], parts) for parts in tables)
     repeated = {"GLUE": "{0,12}", "LEAD_IN": "{1,8}", "LEAD_OUT": "{1,3}"}.get(name, "")
-    return re.compile(f"(?:{words}){repeated}{ending}", re.ASCII)
+    return compiled(f"(?:{words}){repeated}{ending}")
