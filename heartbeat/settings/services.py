@@ -5,7 +5,6 @@ They stand apart from the code that uses them, so that a silent tick loads none 
 
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
-from urllib.parse import quote
 
 from heartbeat.core.parsing import plain
 from heartbeat.core.secrets import Secret
@@ -106,6 +105,8 @@ class SearchFeed(SearchEngine):
             raise ValueError("url needs {query} where the words to search for go")
 
     def url_for(self, query: str) -> str:
+        from urllib.parse import quote  # A silent tick searches for nothing.
+
         return self.url.replace("{query}", quote(query, safe=""))
 
 
