@@ -13,11 +13,11 @@ PYTEST := $(BIN)/python -m pytest -q
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
 
-# One whole beat at any hour, in a fresh home whose logs are this folder's logs/.
+# A whole day in seconds, in a fresh home whose logs are this folder's logs/.
 demo: .venv/installed
 	@rm -rf .demo && mkdir -m 700 .demo && ln -s ../logs .demo/logs
 	@rm -f logs/heartbeat_*.log
-	@$(BIN)/heartbeat run --home .demo --force
+	@sh examples/demo.sh $(BIN)/heartbeat .demo
 	@echo && tail -n 1 logs/heartbeat_*.log
 
 test: .venv/installed-dev

@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 
 import heartbeat
-from benchmarks import history, screening, sweeps, ticks, tokens, transcripts
+from benchmarks import history, memories, screening, sweeps, ticks, tokens, transcripts
 
 ALL = {
-    module.__name__.rpartition(".")[2]: module for module in (ticks, history, transcripts, sweeps, tokens, screening)
+    module.__name__.rpartition(".")[2]: module
+    for module in (ticks, history, transcripts, memories, sweeps, tokens, screening)
 }
 
 if unknown := set(sys.argv[1:]) - set(ALL):

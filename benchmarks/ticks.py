@@ -24,10 +24,19 @@ EMPTY_TYPER = "import typer; typer.run(lambda: None)"
 
 def _minute_tick(folder: Path) -> partial:
     home = new_home(folder, SETTINGS)
-    for number in range(25):
+    events = ("interview", "exam", "operation", "driving test")
+    for number in range(16):
+        told = f"I have my {events[number % 4]} on April {number + 2} at 2pm"
+        once([HEARTBEAT, "heard", told], home, f"2027-03-30 12:{number:02}", "event")
+    for number in range(17):
         once([HEARTBEAT, "concern", "add", "approval", f"Quote {number}"], home, NIGHT)
         once([HEARTBEAT, "remind", f"friday at 5 job {number}"], home, NIGHT)
     return partial(once, ["/usr/bin/env", "HEARTBEAT_TICK=1m", HEARTBEAT, "run"], home, NIGHT, "HOLD quiet")
+
+
+def _with_a_key(folder: Path) -> partial:
+    (new_home(folder) / ".env").write_text("MODEL_KEY=made-up\n")
+    return partial(once, [HEARTBEAT, "run"], folder, NIGHT, "HOLD quiet")
 
 
 def _with_words(folder: Path, words: str) -> Callable[[], object]:
@@ -54,7 +63,8 @@ def run(folder: Path) -> None:
         "run, missed roll": missed_roll(homes[0], [HEARTBEAT, "run"]),
         "chain, held by a gate": partial(once, chain, homes[2], NIGHT, "HOLD quiet"),
         "chain, missed roll": missed_roll(homes[1], chain),
-        "a tick a minute, tasks waiting": _minute_tick(folder / "minute"),
+        "a tick a minute, 50 things waiting": _minute_tick(folder / "minute"),
+        "run, with a key in .env": _with_a_key(folder / "key"),
         "python doing nothing": partial(once, [sys.executable, "-c", ""], folder),
     }
     costs = side_by_side(trials, 121)

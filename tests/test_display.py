@@ -57,6 +57,8 @@ def test_every_remark_has_chinese_words_that_need_no_other_values(codes):
 
 def test_both_languages_have_the_same_lines():
     for name, lines in table("en", "display").items():
+        if name == "terms":  # English shows most codes as they are.
+            continue
         assert {key: fields(line) for key, line in lines.items()} == {
             key: fields(line) for key, line in table("zh", "display")[name].items()
         }

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from heartbeat.cli.help_pages import PlainGroup
 from heartbeat.cli.registry import COMMANDS, COMMON_FLAGS, GROUPS, Command, Finished, shielded
 
-# Each module of this folder that holds commands, in the order of --help. Loading one declares them.
+# Each module of this folder that holds commands. Loading one declares them.
 MODULES = {
     "steps": ("run", "gate", "roll", "topic", "dedup", "compose", "send", "record"),
     "screen": ("screen",),
@@ -22,6 +23,15 @@ MODULES = {
     "setup": ("init", "config", "import", "cron", "doctor", "people"),
     "hosts": ("integrate",),
 }
+# The sections of --help, in their order.
+PURPOSES = {
+    "Day to day": ("status", "why", "remind", "pause", "resume", "report"),
+    "The chain": ("run", "gate", "roll", "topic", "dedup", "compose", "send", "record"),
+    "Setting up": ("init", "doctor", "config", "cron", "integrate", "people", "import", "simulate"),
+    "What it knows": ("memory", "interests", "questions", "feedback"),
+    "For scripts and hosts": ("concern", "heard", "probe", "context", "screen"),
+}
+PURPOSE_OF = {name: purpose for purpose, names in PURPOSES.items() for name in names}
 HELP = """Lets an AI assistant speak first, with tact.
 
 Exit codes: 0 go on, 1 hold (a decision to stay silent), 2 wrong usage or settings, 3 failure.
@@ -50,7 +60,7 @@ def invoke(arguments: list[str]) -> int:
 def commands(asked: str = "") -> list[Command]:
     """The one of that name with its subcommands, or all if there is none."""
     homes = {name: module for module, names in MODULES.items() for name in names}
-    names = [asked] if asked in homes else list(homes)
+    names = [asked] if asked in homes else list(PURPOSE_OF)
     for name in names:
         import_module(f"heartbeat.cli.{homes[name]}")
     return [command for name in names for command in COMMANDS if command.words[0] == name]
@@ -63,10 +73,10 @@ def build(asked: str = "") -> typer.Typer:
         members = list(grouped)
         if asked in ("--help", "-h"):
             summary = GROUPS.get(name) or members[0].summary
-            app.command(name, help=summary, rich_help_panel=members[0].purpose)(lambda: None)
+            app.command(name, help=summary, rich_help_panel=PURPOSE_OF[name])(lambda: None)
         elif name in GROUPS:
             group = _typer(GROUPS[name])
-            app.add_typer(group, name=name, rich_help_panel=members[0].purpose)
+            app.add_typer(group, name=name)
             for command in members:
                 command.add_to(group)
         else:
@@ -76,6 +86,7 @@ def build(asked: str = "") -> typer.Typer:
 
 def _typer(help_text: str) -> typer.Typer:
     return typer.Typer(
+        cls=PlainGroup,
         help=help_text,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},

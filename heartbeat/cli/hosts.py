@@ -21,7 +21,7 @@ class Host(StrEnum):
     SKILL = auto()
 
 
-@command("integrate", "Setting up", "heartbeat integrate openclaw --dry-run")
+@command("integrate", "heartbeat integrate openclaw --dry-run")
 def integrate(
     options: Options,
     host: Annotated[

@@ -27,11 +27,10 @@ from heartbeat.steps.run import Options, Run, first_tick, open_home
 from heartbeat.store.home import Home
 from heartbeat.store.logs import month_of
 
-LOOKING = "Looking"
 DAYS, MOST_DAYS = 30, 3660
 
 
-@command("report", LOOKING, "heartbeat report --html report.html", READS)
+@command("report", "heartbeat report --html report.html", READS)
 def report(
     options: Options,
     month: Annotated[str | None, Option(metavar="YYYY-MM", help="This month if left out.")] = None,
@@ -53,9 +52,7 @@ def report(
     return look(options, "report", work)
 
 
-@command(
-    "simulate", LOOKING, "heartbeat simulate --persona office --compare table", (*READS, "seed")
-)
+@command("simulate", "heartbeat simulate --persona office --compare table", (*READS, "seed"))
 def simulate(
     options: Options,
     persona: Annotated[

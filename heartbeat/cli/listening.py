@@ -22,10 +22,8 @@ from heartbeat.steps.delivery import tell_host
 from heartbeat.steps.run import Options, Run
 from heartbeat.store.sent_lines import one_line
 
-LISTENING = "Listening"
 
-
-@command("probe", LISTENING, "heartbeat probe --json")
+@command("probe", "heartbeat probe --json")
 def probe(options: Options) -> Result:
     """Read the sources, and say where the conversation stands."""
 
@@ -39,7 +37,7 @@ def probe(options: Options) -> Result:
     return attempt(options, "probe", work)
 
 
-@command("pause", LISTENING, "heartbeat pause 3d")
+@command("pause", "heartbeat pause 3d")
 def pause(
     options: Options,
     duration: Annotated[
@@ -59,7 +57,7 @@ def pause(
     return attempt(options, "pause", work)
 
 
-@command("resume", LISTENING, "heartbeat resume")
+@command("resume", "heartbeat resume")
 def resume(
     options: Options,
     everything: Annotated[
@@ -75,7 +73,7 @@ def resume(
     return attempt(options, "resume", work)
 
 
-@command("feedback", LISTENING, "heartbeat feedback down")
+@command("feedback", "heartbeat feedback down")
 def feedback(
     options: Options,
     reaction: Annotated[str, Argument(metavar="up|down", help="More of this topic, or less.")],
@@ -101,7 +99,7 @@ def feedback(
 group("memory", "What it remembers about the user.", 'heartbeat memory add "I keep bees"')
 
 
-@command("memory add", LISTENING, 'heartbeat memory add "I keep bees"')
+@command("memory add", 'heartbeat memory add "I keep bees"')
 def memory_add(
     options: Options,
     text: Annotated[str, Argument(help="What to remember.")],
@@ -123,13 +121,13 @@ def memory_add(
     return attempt(options, "memory", work)
 
 
-@command("memory list", LISTENING, "heartbeat memory list", READS)
+@command("memory list", "heartbeat memory list", READS)
 def memory_list(options: Options) -> Result:
     """List the memories, with their ids."""
     return look(options, "memory", listings.memories)
 
 
-@command("memory forget", LISTENING, "heartbeat memory forget bees")
+@command("memory forget", "heartbeat memory forget bees")
 def memory_forget(
     options: Options, what: Annotated[str, Argument(help="A memory's id, or words that it holds.")]
 ) -> Result:

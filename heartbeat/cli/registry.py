@@ -1,4 +1,4 @@
-"""Declaring a command: its purpose, its example and the common options that it gets."""
+"""Declaring a command: its example, and the common options that it gets."""
 
 import inspect
 import re
@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from heartbeat.cli.help_pages import PlainCommand
 from heartbeat.cli.output import report
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.steps.attempt import Result, as_failure
@@ -41,7 +42,6 @@ class Finished(BaseException):
 
 class Command(NamedTuple):
     words: list[str]
-    purpose: str
     example: str
     options: tuple[str, ...]
     function: Function
@@ -72,10 +72,9 @@ class Command(NamedTuple):
             app.callback(invoke_without_command=True)(callback)
         else:
             described = f"{inspect.getdoc(self.function)}\n\nExample: {self.example}"
-            panel = self.purpose if len(self.words) == 1 else None
-            app.command(
-                self.words[-1], help=described, short_help=self.summary, rich_help_panel=panel
-            )(callback)
+            app.command(self.words[-1], cls=PlainCommand, help=described, short_help=self.summary)(
+                callback
+            )
 
     def _run(self, options: Options, given: dict[str, Any]) -> int:
         try:
@@ -94,10 +93,10 @@ GROUPS: dict[str, str] = {}
 
 
 def command(
-    name: str, purpose: str, example: str, options: tuple[str, ...] = WRITES
+    name: str, example: str, options: tuple[str, ...] = WRITES
 ) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        COMMANDS.append(Command(name.split(), purpose, example, options, function))
+        COMMANDS.append(Command(name.split(), example, options, function))
         return function
 
     return register

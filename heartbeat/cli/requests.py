@@ -24,7 +24,6 @@ from heartbeat.steps.attempt import Result, attempt
 from heartbeat.steps.run import Options, Run, time_given
 from heartbeat.store.sent_lines import one_line
 
-LISTENING = "Listening"
 MAX_WORDS = 5_000_000
 _COMPLAINTS = {
     Gap.NO_TIME: 'no usable time is named; write it like "tomorrow at 9 call the bank"',
@@ -34,7 +33,7 @@ _COMPLAINTS = {
 }
 
 
-@command("remind", LISTENING, 'heartbeat remind "tomorrow at 9 call the bank"')
+@command("remind", 'heartbeat remind "tomorrow at 9 call the bank"')
 def remind(
     options: Options,
     text: Annotated[list[str], Argument(help="When and what, in English or Chinese.")],
@@ -61,7 +60,7 @@ def remind(
     return attempt(options, "remind", work)
 
 
-@command("heard", LISTENING, 'heartbeat heard "leave me alone until 5"')
+@command("heard", 'heartbeat heard "leave me alone until 5"')
 def heard(
     options: Options,
     text: Annotated[str | None, Argument(help="The user's words, or - for stdin.")] = None,

@@ -19,7 +19,7 @@ from heartbeat.steps.attempt import Result, look
 from heartbeat.steps.run import Options, Run
 
 
-@command("screen", "The chain", "heartbeat screen < reply.txt", READS)
+@command("screen", "heartbeat screen < reply.txt", READS)
 def screen(
     options: Options,
     reply_to: Annotated[

@@ -28,7 +28,6 @@ from heartbeat.setup.schedule import EVERY_MINUTE
 from heartbeat.steps.attempt import Result, attempt
 from heartbeat.steps.run import Options, open_home
 
-SETUP = "Setting up"
 Schedule = Annotated[
     str | None, Option(metavar="CRON", help="When it ticks: every minute, or as installed before.")
 ]
@@ -46,7 +45,7 @@ def _assignments(pairs: list[str] | None) -> list[Change]:
     return [typed_change(key, value) for key, _, value in split]
 
 
-@command("init", SETUP, "heartbeat init --language zh")
+@command("init", "heartbeat init --language zh")
 def init(
     options: Options,
     language: Annotated[str | None, Option(metavar="en|zh", help="What it writes.")] = None,
@@ -116,13 +115,13 @@ def integrate_with(options: Options, host: str) -> Result:
 group("config", "Show or change the settings.", "heartbeat config set limits.daily_cap 3")
 
 
-@command("config show", SETUP, "heartbeat config show", READS)
+@command("config show", "heartbeat config show", READS)
 def config_show(options: Options) -> Go:
     """Print the settings in force, with secrets masked."""
     return effective_settings(open_home(options))
 
 
-@command("config set", SETUP, "heartbeat config set channel.type ntfy channel.topic my-topic")
+@command("config set", "heartbeat config set channel.type ntfy channel.topic my-topic")
 def config_set(
     options: Options,
     words: Annotated[
@@ -142,7 +141,7 @@ def config_set(
     )
 
 
-@command("config unset", SETUP, "heartbeat config unset models.default")
+@command("config unset", "heartbeat config unset models.default")
 def config_unset(
     options: Options, key: Annotated[str, Argument(help="A key or a whole table.")]
 ) -> Go:
@@ -153,7 +152,7 @@ def config_unset(
     return Go(f"{verdict}: {key}", changed=changed)
 
 
-@command("import", SETUP, "heartbeat import modes.json")
+@command("import", "heartbeat import modes.json")
 def import_(
     options: Options,
     file: Annotated[str, Argument(help="A JSON list of {mode_name, time_buckets}.")],
@@ -166,26 +165,26 @@ def import_(
 group("cron", "The crontab line.", "heartbeat cron install")
 
 
-@command("cron print", SETUP, "heartbeat cron print --chain", READS)
+@command("cron print", "heartbeat cron print --chain", READS)
 def cron_print(options: Options, schedule: Schedule = None, chain: Chain = False) -> Go:
     """Print the crontab line, with absolute paths."""
     lines = crontab.lines_for(open_home(options), schedule or EVERY_MINUTE, chain)
     return Go("\n".join(lines), lines=lines)
 
 
-@command("cron install", SETUP, "heartbeat cron install --dry-run")
+@command("cron install", "heartbeat cron install --dry-run")
 def cron_install(options: Options, schedule: Schedule = None, chain: Chain = False) -> Result:
     """Put the line in the crontab. Other lines stay, and the old crontab is kept as crontab.bak."""
     return attempt(options, "cron", lambda run: crontab.install(run, schedule, chain))
 
 
-@command("cron remove", SETUP, "heartbeat cron remove")
+@command("cron remove", "heartbeat cron remove")
 def cron_remove(options: Options) -> Go:
     """Take the line out of the crontab."""
     return crontab.remove(options)
 
 
-@command("doctor", SETUP, "heartbeat doctor --send-test")
+@command("doctor", "heartbeat doctor --send-test")
 def doctor(
     options: Options,
     send_test: Annotated[
@@ -201,7 +200,6 @@ group("people", "Further recipients.", "heartbeat people add guest")
 
 @command(
     "people add",
-    SETUP,
     "heartbeat people add guest --set channel.type=ntfy --set channel.topic=guest-topic",
 )
 def people_add(options: Options, name: Name, sets: Sets = None) -> Go:
@@ -209,7 +207,7 @@ def people_add(options: Options, name: Name, sets: Sets = None) -> Go:
     return people.add(options._replace(person=name or "."), _assignments(sets))
 
 
-@command("people list", SETUP, "heartbeat people list", READS)
+@command("people list", "heartbeat people list", READS)
 def people_list(options: Options) -> Go:
     """List the further recipients."""
     found, say = people.listed(options.root), Display(people.language_of(options.root))
@@ -217,7 +215,7 @@ def people_list(options: Options) -> Go:
     return Go(columns(map(list, rows)) or say("list.no_people"), people=found)
 
 
-@command("people remove", SETUP, "heartbeat people remove guest")
+@command("people remove", "heartbeat people remove guest")
 def people_remove(
     options: Options,
     name: Name,

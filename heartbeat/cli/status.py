@@ -13,21 +13,19 @@ from heartbeat.insight.why import day_in_sentences
 from heartbeat.steps.attempt import Result, look
 from heartbeat.steps.run import Options, Run, time_given
 
-LOOKING = "Looking"
 
-
-@command("status", LOOKING, "heartbeat status", READS)
+@command("status", "heartbeat status", READS)
 def status(options: Options) -> Result:
-    """State, posture, budget, and the last and next possible message."""
+    """Show where things stand: reminders, quiet, and the next possible message."""
     return look(options, "status", status_of)
 
 
-@command("why", LOOKING, "heartbeat why --day yesterday", READS)
+@command("why", "heartbeat why --day yesterday", READS)
 def why(
     options: Options,
     day: Annotated[str | None, Option(metavar="DATE", help="Today if left out.")] = None,
 ) -> Result:
-    """Each tick's outcome, in a plain sentence."""
+    """Tell why it spoke or stayed silent, through one day."""
 
     def work(run: Run) -> Go:
         now, zone = run.tick.now, run.tick.zone

@@ -24,7 +24,6 @@ from heartbeat.steps.run import Options
 from heartbeat.steps.sweep import sweep
 from heartbeat.store.sent_lines import one_line
 
-CHAIN = "The chain"
 Major = Annotated[str | None, Argument(help="The major topic.")]
 Sub = Annotated[str | None, Argument(help="The sub-topic.")]
 
@@ -34,7 +33,7 @@ class Scheduler(StrEnum):
     HERMES = auto()
 
 
-@command("run", CHAIN, "heartbeat run --dry-run", STEP)
+@command("run", "heartbeat run --dry-run", STEP)
 def run(
     options: Options,
     everyone: Annotated[bool, Option("--all", help="One tick for each of the people.")] = False,
@@ -62,22 +61,22 @@ def run(
     return attempt(options, "run", chain.all_steps)
 
 
-@command("gate", CHAIN, "heartbeat gate && heartbeat roll", STEP)
+@command("gate", "heartbeat gate && heartbeat roll", STEP)
 def gate(options: Options) -> Result:
-    """Listen, then check off, paused, quiet, idle, cap and cooldown."""
+    """Read new messages, then check whether anything may be said now."""
     return _step(options, "gate")
 
 
-@command("roll", CHAIN, "heartbeat roll warm", STEP)
+@command("roll", "heartbeat roll warm", STEP)
 def roll(
     options: Options,
     mode: Annotated[str | None, Argument(help="The emotion mode; inferred if left out.")] = None,
 ) -> Result:
-    """Check the gates, roll the dice and open the beat."""
+    """Decide whether to speak: by the dice, unless something is due."""
     return _step(options, "roll", mode)
 
 
-@command("topic", CHAIN, "heartbeat topic --json", STEP)
+@command("topic", "heartbeat topic --json", STEP)
 def topic(options: Options) -> Result:
     """Pick the one thing to say.
 
@@ -86,19 +85,19 @@ def topic(options: Options) -> Result:
     return _step(options, "topic")
 
 
-@command("dedup", CHAIN, "heartbeat dedup culture films", STEP)
+@command("dedup", "heartbeat dedup culture films", STEP)
 def dedup(options: Options, major: Major = None, sub: Sub = None) -> Result:
     """Hold if that topic went out today."""
     return _step(options, "dedup", major, sub)
 
 
-@command("compose", CHAIN, "heartbeat compose culture films", STEP)
+@command("compose", "heartbeat compose culture films", STEP)
 def compose(options: Options, major: Major = None, sub: Sub = None) -> Result:
     """Gather material, word the message and screen it."""
     return _step(options, "compose", major, sub)
 
 
-@command("send", CHAIN, 'heartbeat send "Rain at five."', STEP)
+@command("send", 'heartbeat send "Rain at five."', STEP)
 def send(
     options: Options,
     text: Annotated[
@@ -108,13 +107,13 @@ def send(
         int | None, Option(metavar="ID", help="The beat that the text words, from `topic --json`.")
     ] = None,
 ) -> Result:
-    """Gate again, screen, claim and deliver."""
+    """Check everything once more, and deliver the message."""
     if beat is not None and text is None:
         raise UsageError("--beat goes with a text of your own")
     return _step(options, "send", standard_input(MAX_BYTES) if text == "-" else text, beat)
 
 
-@command("record", CHAIN, 'heartbeat record culture films "Seen any?"', STEP)
+@command("record", 'heartbeat record culture films "Seen any?"', STEP)
 def record(
     options: Options,
     major: Major = None,
@@ -124,7 +123,7 @@ def record(
     ] = None,
     mode: Annotated[str | None, Option(metavar="NAME", help="The emotion mode to log.")] = None,
 ) -> Result:
-    """Append the sent line and close the beat."""
+    """Write the message to the sent log."""
     text = standard_input(MAX_BYTES) if text == "-" else text
     return _step(options, "record", major, sub, text, mode)
 

@@ -17,7 +17,6 @@ from heartbeat.steps.beat import LONGEST_NAME
 from heartbeat.steps.run import Options, Run
 from heartbeat.store import host_context
 
-SUBJECTS = "What to say"
 Topic = Annotated[str, Argument(help="A sub, a major, or any word for a topic.")]
 
 
@@ -25,10 +24,14 @@ def _option(metavar: str, meaning: str) -> object:
     return Option(metavar=metavar, help=meaning)
 
 
-group("concern", "Facts that need no dice.", 'heartbeat concern add due "Dentist" --due 15:00')
+group(
+    "concern",
+    "Hand in a fact that must be told, such as an alert or a bill.",
+    'heartbeat concern add due "Dentist" --due 15:00',
+)
 
 
-@command("concern add", SUBJECTS, 'heartbeat concern add alert "Disk is full" && heartbeat run')
+@command("concern add", 'heartbeat concern add alert "Disk is full" && heartbeat run')
 def concern_add(
     options: Options,
     kind: Annotated[str, Argument(help=f"By priority: {', '.join(Kind)}.")],
@@ -66,7 +69,7 @@ def concern_add(
     return attempt(options, "concern", work)
 
 
-@command("concern list", SUBJECTS, "heartbeat concern list --all", READS)
+@command("concern list", "heartbeat concern list --all", READS)
 def concern_list(
     options: Options,
     closed: Annotated[bool, Option("--all", help="Those closed in the last 30 days too.")] = False,
@@ -75,7 +78,7 @@ def concern_list(
     return look(options, "concern", lambda run: listings.concerns(run, closed))
 
 
-@command("concern done", SUBJECTS, "heartbeat concern done rent")
+@command("concern done", "heartbeat concern done rent")
 def concern_done(
     options: Options,
     key: Annotated[str, Argument(help="The concern's key, or its title.")],
@@ -100,22 +103,26 @@ def concern_done(
     return attempt(options, "concern", work)
 
 
-@command("questions", SUBJECTS, "heartbeat questions", READS)
+@command("questions", "heartbeat questions", READS)
 def questions(options: Options) -> Result:
     """List the questions asked: open, answered and dropped."""
     return look(options, "questions", listings.questions)
 
 
-group("interests", "List how each topic is liked.", "heartbeat interests forget films")
+group(
+    "interests",
+    "List your interests, and how each topic is liked.",
+    "heartbeat interests forget films",
+)
 
 
-@command("interests", SUBJECTS, "heartbeat interests", READS)
+@command("interests", "heartbeat interests", READS)
 def interests_list(options: Options) -> Result:
-    """List how each topic is liked."""
+    """List your interests, and how each topic is liked."""
     return look(options, "interests", listings.interests)
 
 
-@command("interests forget", SUBJECTS, "heartbeat interests forget films")
+@command("interests forget", "heartbeat interests forget films")
 def interests_forget(
     options: Options, topic: Annotated[str, Argument(help="A sub, a major, or MAJOR/SUB.")]
 ) -> Result:
@@ -128,7 +135,7 @@ def interests_forget(
     return attempt(options, "interests", work)
 
 
-@command("interests mute", SUBJECTS, "heartbeat interests mute films")
+@command("interests mute", "heartbeat interests mute films")
 def interests_mute(options: Options, name: Topic) -> Result:
     """Say nothing more on a topic, in small talk or in news."""
 
@@ -139,7 +146,7 @@ def interests_mute(options: Options, name: Topic) -> Result:
     return attempt(options, "interests", work)
 
 
-@command("interests unmute", SUBJECTS, "heartbeat interests unmute films")
+@command("interests unmute", "heartbeat interests unmute films")
 def interests_unmute(options: Options, name: Topic) -> Result:
     """Let a muted topic come back."""
 
@@ -158,7 +165,7 @@ def _topic_name(given: str) -> str:
     return name
 
 
-@command("context", SUBJECTS, "heartbeat context", READS)
+@command("context", "heartbeat context", READS)
 def context(
     options: Options,
     sender: Annotated[

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from enum import Enum
-from typing import NamedTuple
 
 from heartbeat.core.clock import span_text
+from heartbeat.core.tuples import NamedTuple
 
 
 class Code(Enum):

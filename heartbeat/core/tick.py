@@ -2,9 +2,10 @@
 
 import time
 from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from heartbeat.core import clock
+from heartbeat.core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from random import Random

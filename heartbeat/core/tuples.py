@@ -1,6 +1,6 @@
 """`NamedTuple` for the code that a silent tick loads.
 
-The one in `typing` loads `ast` and checks every annotation, which was a tenth of that tick.
+The one in `typing` loads `ast` and checks every annotation, which takes several milliseconds.
 """
 
 from collections import namedtuple

@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from enum import IntFlag, StrEnum, auto
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
+
+from heartbeat.core.tuples import NamedTuple
 
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 PRESS = "heartbeat:"  # begins the code that a button sends back
 ANSWER_MARK = " → "  # in a memory, between what was asked and the answer
+MOST_CACHED = (
+    50_000  # more than the memories of a lifetime, each of which a tick works through once
+)
 
 Pair = tuple[str, str]
 """A major topic and a sub-topic."""

@@ -1,9 +1,9 @@
 """What words can ask for, or do. The folder listen/acts carries each out."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from heartbeat.core.record import Record
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import EventSort, Reaction
 from heartbeat.language.times.phrase import Span, TimePhrase
 

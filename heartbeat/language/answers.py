@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from heartbeat.core.parsing import plain
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import ANSWER_MARK
 from heartbeat.language.phrases import table
 from heartbeat.language.signals import Signals

@@ -39,7 +39,15 @@ def holds_phrase(text: str, phrase: str) -> bool:
 
 def touches(text: str, memory: str) -> bool:
     """Whether it holds what a memory is about, and not just one word of several."""
+    return is_about(mentioned_in(text), memory)
+
+
+def mentioned_in(text: str) -> frozenset[str]:
+    return topic_words(Headlines.MEASURE.without(fold(text)))
+
+
+def is_about(mentioned: frozenset[str], memory: str) -> bool:
     about = topic_words(memory)
-    shared = about & topic_words(Headlines.MEASURE.without(fold(text)))
+    shared = about & mentioned
     needed = (len(about) + 1) // 2 if has_chinese(memory) else len(about)
     return any(len(word) >= TELLING for word in shared) or len(shared) >= max(1, min(2, needed))

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.requests.telling import Telling, dates, placed
 from heartbeat.language.similarity import topic_words
 from heartbeat.language.times.scanning import find_phrases

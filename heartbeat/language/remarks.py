@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.core.clock import span_text
 from heartbeat.core.remarks import Remark
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.phrases import table
 
 LIKELY = 0.01  # From here on, a chance reads better as a percentage.

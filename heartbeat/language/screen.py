@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
 
 from heartbeat.core.outcome import Hold
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.credentials import has_credential, has_key
 from heartbeat.language.drafts import claims_an_untold_past, find_shop_talk, is_in_language
 from heartbeat.language.faults import Fault, Screen

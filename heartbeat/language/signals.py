@@ -2,8 +2,8 @@
 
 from enum import StrEnum, auto
 from functools import lru_cache
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.risk import suggests_risk
 from heartbeat.language.text import ends_of, fold

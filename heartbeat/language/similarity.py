@@ -4,6 +4,7 @@ import re
 from enum import auto
 from functools import cache, lru_cache
 
+from heartbeat.core.values import MOST_CACHED
 from heartbeat.language.phrases import Phrases, table
 from heartbeat.language.text import fold, has_chinese
 
@@ -40,7 +41,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(fold(text))
 
 
-@lru_cache(2048)
+@lru_cache(MOST_CACHED)
 def content(text: str) -> frozenset[str]:
     """The tokens that carry the meaning."""
     folded = Similarity.FILLER.without(re.sub(r"https?://\S+", " ", fold(text)), " ")
@@ -76,8 +77,8 @@ def is_near_copy(earlier: str, candidate: str) -> bool:
         return tokens(earlier) == tokens(candidate) and (
             bool(tokens(earlier)) or earlier == candidate
         )
-    if old == new:
-        return True
+    if old == new or old.isdisjoint(new):
+        return old == new
     shared, dropped, added = _size(old & new), _size(old - new), _size(new - old)
     if (_NOT in old ^ new and shared < 8) or _are_opposed(old - new, new - old):
         return False
@@ -108,7 +109,7 @@ def _are_opposed(dropped: frozenset[str], added: frozenset[str]) -> bool:
     )
 
 
-@lru_cache(512)
+@lru_cache(MOST_CACHED)
 def topic_words(text: str) -> frozenset[str]:
     """Content words, with Chinese as pairs of characters, which are seldom shared by chance."""
     folded = Similarity.QUESTION_FRAME.without(Similarity.FILLER.without(fold(text), " "), " ")
@@ -142,6 +143,7 @@ def _size(found: frozenset[str]) -> float:
     return sum(1 if token.isascii() else 0.6 for token in found)
 
 
+@lru_cache(MOST_CACHED)
 def _stem(word: str) -> str:
     if not word.isascii() or len(word) < 4 or not word.isalpha():
         return word

@@ -1,9 +1,9 @@
 """Ways of being tactless."""
 
 import re
-from typing import NamedTuple
 
 from heartbeat.core.remarks import Remark
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.faults import Fault, Screen
 from heartbeat.language.similarity import echoed_share, is_near_copy
 from heartbeat.language.text import estimate_tokens, fold

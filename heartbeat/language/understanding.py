@@ -1,8 +1,8 @@
 """From the user's words and their time to what they mean. Nothing here knows the home."""
 
 from datetime import datetime
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Reaction
 from heartbeat.language.acts import (
     Act,

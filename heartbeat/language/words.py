@@ -1,8 +1,8 @@
 """A message in folded form, from which any stretch can be had again as it was typed."""
 
 import re
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.text import TYPED_ALIKE, fold, has_chinese, normal, simplified
 
 QUOTED = re.compile(

@@ -6,13 +6,14 @@ A broken one is logged and shown in `status`, and the tick goes on.
 import json
 import zlib
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.clients import process
 from heartbeat.core.clock import day_start
 from heartbeat.core.outcome import Failure
 from heartbeat.core.parsing import plain, printable
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.listen.concern_input import is_relative, read_concern
 from heartbeat.listen.concerns import add, close, key_for_amount
 from heartbeat.policy.concerns import Concern, State

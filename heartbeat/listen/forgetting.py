@@ -1,9 +1,9 @@
 """Forgetting something: its memories, the reminders about it, and its copies in the ledger."""
 
 import re
-from typing import NamedTuple
 
 from heartbeat.core.outcome import UsageError
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.phrases import WORD_EDGE
 from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import fold

@@ -1,11 +1,10 @@
 """Applying a reading: what the user's words change."""
 
-from typing import NamedTuple
-
 from heartbeat.core import clock
 from heartbeat.core.clock import HOUR, WEEK
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Origin, Rank, Role, Turn
 from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume, TellOfEvent
 from heartbeat.language.answers import directions, is_answer
@@ -72,6 +71,7 @@ def hear_new_words(home: Home, tick: Tick, journal: Journal) -> dict[float, list
                     understood = apply(heard, reading)
                     _leave_for_the_model(heard, row, reading, understood)
                     done.setdefault(row.turn.at, []).extend(understood)
+            _renew_memories(home, journal, read)
     scrub_if_forgotten(home, tick, journal, [one for each in done.values() for one in each])
     return done
 
@@ -133,6 +133,16 @@ def note_risk(heard: Heard, signal: Signal, says_fine: bool = False) -> None:
         ledger.save(risk._replace(is_over=True))
 
 
+def _renew_memories(home: Home, journal: Journal, read: list[_Read]) -> None:
+    """For all the turns at once, since it goes through every memory."""
+    own = (row.turn for row, reading in read if reading.signal.name is not Tone.RISK)
+    turns = [one for one in own if one.role is Role.USER and Origin.STRANGER not in one.origin]
+    try:
+        memories.renew_mentioned(home, turns)
+    except UsageError as error:
+        journal.event("failed", "memory", str(error))
+
+
 def _reading_of(turn: Turn, tick: Tick, journal: Journal) -> Reading:
     if turn.role is not Role.USER:
         return Reading(Signal(Tone.RISK, 1) if turn.role is Role.RISK else Signal(Tone.NONE))
@@ -146,7 +156,6 @@ def _reading_of(turn: Turn, tick: Tick, journal: Journal) -> Reading:
 def _as_conversation(heard: Heard, reading: Reading) -> None:
     heard = heard._replace(turn=heard.turn._replace(text=generalise(heard.turn.text)))
     try:
-        memories.renew_mentioned(heard.home, heard.turn)
         if not reading.is_a_request:
             _note_answer(heard, reading)
     except UsageError as error:

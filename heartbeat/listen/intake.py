@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, FOREVER, MINUTE
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Role, Turn
 from heartbeat.language.credentials import generalise
 from heartbeat.language.phrases import wording

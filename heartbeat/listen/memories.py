@@ -1,12 +1,11 @@
 """What is remembered about the user, and for how long."""
 
-from typing import NamedTuple
-
 from heartbeat.core import clock
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import ANSWER_MARK, Turn
 from heartbeat.language.answers import directions
 from heartbeat.language.credentials import Personal, generalise
-from heartbeat.language.headlines import touches
+from heartbeat.language.headlines import is_about, mentioned_in
 from heartbeat.language.similarity import is_near_copy
 from heartbeat.language.text import fold, without_controls
 from heartbeat.policy import retention
@@ -44,9 +43,10 @@ def remember(
 def keep_stated(home: Home, text: str, at: float) -> None:
     """A harmless, lasting fact that the user said outright."""
     memory = _memory(home, _page_for(text), text, STATED, at, private=False)
-    is_kept = any(one.until is None for one in _like(home, memory))
-    if not memory.private and not is_kept:
-        _drop_passing_copies(home, memory)
+    like = [] if memory.private else _like(home, memory)
+    if not memory.private and all(one.until for one in like):
+        if like:
+            home.pages.remove(like.__contains__)
         home.pages.add(memory._replace(until=at + retention.STATED_FACTS))
 
 
@@ -88,17 +88,22 @@ def infer(home: Home, proposal: Proposal, at: float, now: float) -> None:
         tidy_by(home.ledger, until)
 
 
-def renew_mentioned(home: Home, turn: Turn) -> None:
+def renew_mentioned(home: Home, turns: list[Turn]) -> None:
     """A working note and a stated fact each last from their last mention."""
-    for memory in home.pages.lapsing():
+    mentions = [(turn, mentioned_in(turn.text)) for turn in turns]
+    anywhere, renewed = frozenset().union(*(words for _, words in mentions)), []
+    for memory in home.pages.lapsing() if anywhere else ():
         is_a_note = memory.page == "notes" and memory.is_a_guess and not memory.private
-        if not is_a_note and memory.source != STATED:
+        if not (is_a_note or memory.source == STATED) or not is_about(anywhere, memory.text):
             continue
-        until = turn.at + (retention.NOTES if is_a_note else retention.STATED_FACTS)
+        lasts, until = retention.NOTES if is_a_note else retention.STATED_FACTS, memory.until or 0
+        times = (
+            turn.at for turn, words in mentions if turn.at < until and is_about(words, memory.text)
+        )
         # A fact's page is written once a day at most.
-        is_due = turn.at < (memory.until or 0) < until - (0 if is_a_note else clock.DAY)
-        if is_due and touches(turn.text, memory.text):
-            home.pages.add(memory._replace(until=until))
+        if (later := max(times, default=0) + lasts) > until + (0 if is_a_note else clock.DAY):
+            renewed.append(memory._replace(until=later))
+    home.pages.add(*renewed)
 
 
 def _page_for(text: str) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from heartbeat.core.clock import within
 from heartbeat.core.files import make_folder, replace_file
 from heartbeat.core.outcome import Failure, UsageError
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.listen.source_reading import read_source
 from heartbeat.listen.sources import Poll, telegram
 from heartbeat.settings.load import Loaded, given_document, load, people

@@ -2,10 +2,10 @@
 
 from datetime import tzinfo
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Message, Receipt
 from heartbeat.policy.recurrence import first_start, occurrence_after
 from heartbeat.policy.tries import Miss, Tries

@@ -1,8 +1,7 @@
 """The little that is kept of an exchange about a request, for the words that follow it."""
 
-from typing import NamedTuple
-
 from heartbeat.core.clock import DAY, HOUR, within
+from heartbeat.core.tuples import NamedTuple
 
 # Long enough for a half-hourly tick to put the question, and for the user to see it.
 AWAITS_ANSWER = 3 * HOUR

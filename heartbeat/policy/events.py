@@ -1,10 +1,10 @@
 """An event in the user's life, and when it is asked about."""
 
 from datetime import tzinfo
-from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.clock import HOUR
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import EventSort
 
 USUAL_LENGTH = HOUR

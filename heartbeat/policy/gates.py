@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
-from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.causes import Cause
 from heartbeat.core.clock import DAY, FOREVER, MINUTE, within
 from heartbeat.core.outcome import Hold
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Pair, Rank
 from heartbeat.policy.posture import Posture
 from heartbeat.policy.state import RISK_SPAN, ChannelHealth, Mood, Pause, Quiet, Risk

@@ -2,9 +2,9 @@
 
 import math
 from datetime import datetime
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 
 HOURS_HALF_LIFE = 7 * DAY
 LATELY_HALF_LIFE = DAY

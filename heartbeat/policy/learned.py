@@ -1,10 +1,10 @@
 """The learned policy: speak at this person's best hours, on the days when they are around."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, Windows, in_windows, local, minute_of_day
 from heartbeat.core.remarks import Code, Remark
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.policy import habits
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.habits import Habits

@@ -1,8 +1,7 @@
 """How much restraint to show."""
 
-from typing import NamedTuple
-
 from heartbeat.core.clock import DAY, HOUR, WEEK, within
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.policy.state import Mood, Quiet
 from heartbeat.settings.schema import PostureName
 

@@ -1,9 +1,9 @@
 """The life of a tracked question."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 
 BETWEEN_QUESTIONS = 3 * DAY
 WITH_NEWS_TO_TELL = (

@@ -1,9 +1,10 @@
 """The draw of a topic and a style, and what is learned about them."""
 
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Pair, Style
 from heartbeat.settings.schema import Major, StyleWeights
 

@@ -3,9 +3,8 @@
 The ledger keeps one row of each, so that a tick never scans the history.
 """
 
-from typing import NamedTuple
-
 from heartbeat.core.clock import DAY, FOREVER, HOUR, MINUTE, within
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Delivery, Receipt
 
 RISK_SPAN = 2 * DAY

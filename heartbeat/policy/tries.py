@@ -1,9 +1,9 @@
 """What has become of the attempts to deliver a promise, and whether to make another."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from heartbeat.core.clock import HOUR, MINUTE
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Delivery, Message, Receipt
 from heartbeat.policy.state import IN_A_ROW
 

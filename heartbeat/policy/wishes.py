@@ -4,9 +4,9 @@ import json
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from heartbeat.core.clock import Windows
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.settings.schema import Settings
 
 LESS, MORE = 0.5, 1.5

@@ -3,11 +3,12 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.core.files import read_text
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import plain
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.settings import readers
 from heartbeat.settings.built_in import INTERESTS_MAJOR, modes_and_topics, spellings
 from heartbeat.settings.network import network_of

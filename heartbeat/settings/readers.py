@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, tzinfo
 from enum import Enum
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from heartbeat.core.clock import Windows
 from heartbeat.core.parsing import parse_clock, parse_duration, parse_weekdays, plain, printable
+from heartbeat.core.tuples import NamedTuple
 
 Reader = Callable[[Any], Any]
 Member = TypeVar("Member", bound=Enum)
@@ -45,7 +46,7 @@ def read_each(entries: Iterable[tuple[str, Reader, Any]]) -> dict[str, Any]:
 
 
 def cached(reader: Reader) -> Reader:
-    """Keeps its last result, for the large tables that everyone in a sweep inherits."""
+    """Keeps its last result, for the tables that everyone in a sweep inherits."""
     last: tuple[Any, Any] = (object(), None)
 
     def read(value: Any) -> Any:

@@ -211,7 +211,7 @@ class Settings(Section):
     enabled: bool = True
     language: Annotated[str, read.language] = "en"
     timezone: Annotated[tzinfo, read.zone] = written("")
-    limits: Annotated[Limits, read.cached(Limits.read)] = Limits()
+    limits: Limits = Limits()
     timing: Timing = Timing()
     modes: Annotated[Mapping[str, Mode], read.cached(read.named(Mode.read))] = NOTHING
     style: StyleWeights = StyleWeights()

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from heartbeat.core.secrets import Secret, is_ordinary_word, names_a_secret, secrets_in_url
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.settings.channels import WebhookChannel
 from heartbeat.settings.schema import Settings
 from heartbeat.settings.services import SearchFeed

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from functools import cache
 from types import UnionType
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
@@ -64,6 +65,7 @@ def readers_of(section: type[Section]) -> dict[str, read.Reader]:
     return {key: reader_for(annotation) for key, annotation in section.field_types.items()}
 
 
+@cache
 def reader_for(annotation: Any) -> read.Reader:
     origin, inner = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
@@ -76,7 +78,7 @@ def reader_for(annotation: Any) -> read.Reader:
     if origin is Mapping:
         return read.named(reader_for(inner[1]))
     if issubclass(annotation, Section):
-        return annotation.read  # type: ignore[no-any-return]
+        return read.cached(annotation.read)
     if issubclass(annotation, Enum):
         return read.member_of(annotation)
     return _BY_TYPE[annotation]

@@ -3,9 +3,9 @@
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from heartbeat.core.outcome import Failure, Go, Hold, UsageError
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.policy.state import Upkeep
 from heartbeat.settings.load import Document
 from heartbeat.steps.outside import NoChannel, Outside

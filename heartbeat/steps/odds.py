@@ -1,10 +1,9 @@
 """The probability of speaking now, with each of its factors."""
 
-from typing import NamedTuple
-
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY, HOUR
 from heartbeat.core.remarks import Remark
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.learned import learned_factor
 from heartbeat.policy.posture import Answers

@@ -7,13 +7,13 @@ from contextlib import suppress
 from datetime import tzinfo
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, day_start, local
 from heartbeat.core.files import absolute
 from heartbeat.core.outcome import Go, UsageError
 from heartbeat.core.parsing import parse_time, plain
 from heartbeat.core.tick import TICK_VARIABLE, Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.settings.load import Document, load, person_folder
 from heartbeat.settings.network import adopt
 from heartbeat.steps.outside import Outside

@@ -1,8 +1,8 @@
 """run --all: one tick for each person, in one process."""
 
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 
 from heartbeat.core.outcome import Failure, Go, Hold
 from heartbeat.listen.concern_commands import Listing, run_commands, strangers, take_in
@@ -13,12 +13,13 @@ from heartbeat.steps.cadence import commands_are_due
 from heartbeat.steps.run import Options, Run, first_tick, open_home
 from heartbeat.store.journal import Journal
 
-MOST_THREADS = 16
+BUSY_THREADS, MOST_THREADS = 3, 16
+TAKEN_FOR_WAITING = 0.05  # seconds in which no turn has ended
 LEFT_FOR_A_TURN = 0.25  # A turn begun later would spend its roll, and have no time to compose.
 
 
 def sweep(options: Options, seconds: float | None) -> Iterator[tuple[str, Outcome]]:
-    """Each person's outcome, in order. Those whose turn has not come in time fail."""
+    """Each person's outcome. Those whose turn has not come in time fail."""
     owner = open_home(options)
     tick, names = first_tick(options, owner), people(owner.root)
     seconds = seconds or owner.settings.limits.timeout
@@ -34,8 +35,20 @@ def sweep(options: Options, seconds: float | None) -> Iterator[tuple[str, Outcom
 
     # From another place each time, so that a deadline does not always cut off the same people.
     start = tick.dice("sweep").randrange(len(names)) if names else 0
+    yield from _paced(turn, names[start:] + names[:start])
+
+
+def _paced[T](turn: Callable[[str], T], names: list[str]) -> Iterator[T]:
+    """A few at a time unless those are waiting, since more only fight over Python's lock."""
     with ThreadPoolExecutor(MOST_THREADS) as pool:
-        yield from pool.map(turn, names[start:] + names[:start])
+        running = set[Future[T]]()
+        for name in names:
+            if len(running) >= BUSY_THREADS:
+                patience = None if len(running) >= MOST_THREADS else TAKEN_FOR_WAITING
+                ended, running = wait(running, patience, FIRST_COMPLETED)
+                yield from (one.result() for one in ended)
+            running.add(pool.submit(turn, name))
+        yield from (one.result() for one in as_completed(running))
 
 
 def _turn(

@@ -2,8 +2,9 @@
 
 import json
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Card, Draft
 from heartbeat.store.ledger import Ledger
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.store.sent_lines import one_line
 
 _LINE = r"(\d{4}-\d\d-\d\dT\d\d:\d\d\S*) (\S+) (\S+) (\S+)((?: [a-z_]+=\S*)*+) ?(.*)"

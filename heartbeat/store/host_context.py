@@ -3,12 +3,12 @@
 import json
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Delivery, Message
 from heartbeat.language.text import shorten
 from heartbeat.store import messages, topics

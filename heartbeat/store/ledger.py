@@ -10,10 +10,11 @@ from contextlib import closing, contextmanager
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.core.files import make_folder, replace_file
 from heartbeat.core.outcome import Failure
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.store.locks import folder_lock
 from heartbeat.store.migrations import MIGRATIONS, migrate
 

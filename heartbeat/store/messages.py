@@ -3,9 +3,10 @@
 import json
 import os
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Message, Pair, Rank, Reaction
 from heartbeat.policy.posture import ANSWER_WINDOW, PROMPT_ANSWER, Answers
 from heartbeat.policy.roulette import TopicRecord

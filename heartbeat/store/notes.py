@@ -1,7 +1,6 @@
 """Notes on the outside world."""
 
-from typing import NamedTuple
-
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.store.ledger import Ledger
 
 

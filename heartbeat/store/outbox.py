@@ -4,8 +4,8 @@ claim → settle or withdraw → finish. An entry stays until its sent line is w
 """
 
 import json
-from typing import NamedTuple
 
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Draft, Message, Receipt
 from heartbeat.store.beats import StoredSubject, pack_draft, pack_subject, unpack_draft
 from heartbeat.store.ledger import Ledger

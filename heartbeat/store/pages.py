@@ -9,13 +9,13 @@ from collections.abc import Callable
 from datetime import tzinfo
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from heartbeat.core.clock import iso
 from heartbeat.core.files import read_text, replace_file
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.parsing import parse_time
-from heartbeat.core.values import ANSWER_MARK
+from heartbeat.core.tuples import NamedTuple
+from heartbeat.core.values import ANSWER_MARK, MOST_CACHED
 
 PAGES = ("profile", "preferences", "observations", "questions", "notes")
 INFERRED = "inferred"
@@ -82,14 +82,17 @@ class Pages:
         for page in self._names():
             self._lines(page)
 
-    def add(self, memory: Memory) -> None:
-        """It replaces an entry with the same text. Raises UsageError if its page is unreadable."""
-        lines = self._lines(memory.page) or [f"# {memory.page.capitalize()}", ""]
-        entries = [(line, _parse(memory.page, line, self.zone)) for line in lines]
-        others = [line for line, old in entries if not old or old.text != memory.text]
-        if any(old and old.text == memory.text and old.private for _, old in entries):
-            memory = memory._replace(private=True)
-        self._save(memory.page, [*others, self._format(memory)])
+    def add(self, *memories: Memory) -> None:
+        """Each replaces an entry with the same text. Raises UsageError if a page is unreadable."""
+        for page in dict.fromkeys(one.page for one in memories):
+            new = {one.text: one for one in memories if one.page == page}
+            others = []
+            for line in self._lines(page) or [f"# {page.capitalize()}", ""]:
+                if not (old := _parse(page, line, self.zone)) or old.text not in new:
+                    others.append(line)
+                elif old.private:
+                    new[old.text] = new[old.text]._replace(private=True)
+            self._save(page, [*others, *map(self._format, new.values())])
 
     def remove(self, unwanted: Callable[[Memory], bool]) -> list[Memory]:
         removed: list[Memory] = []
@@ -135,7 +138,7 @@ class Pages:
         return f"- {memory.text}{_TAIL}{'; '.join(marks)})"
 
 
-@lru_cache(4096)
+@lru_cache(MOST_CACHED)
 def _parse(page: str, line: str, zone: tzinfo) -> Memory | None:
     line = line.strip()
     if not line or line.startswith(("#", "<!--", "---")):

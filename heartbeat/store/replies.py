@@ -1,8 +1,7 @@
 """The replies that are owed."""
 
-from typing import NamedTuple
-
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.store.ledger import Ledger
 from heartbeat.store.retention import tidy_by
 

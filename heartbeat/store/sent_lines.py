@@ -2,10 +2,10 @@
 
 import re
 from datetime import datetime, tzinfo
-from typing import NamedTuple
 
 from heartbeat.core.clock import bucket
 from heartbeat.core.parsing import parse_time
+from heartbeat.core.tuples import NamedTuple
 
 # Kept as text and compiled on first use: most ticks need none of them.
 _BREAK = "\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"

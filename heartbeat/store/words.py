@@ -3,9 +3,9 @@
 import json
 import zlib
 from enum import IntEnum
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, FOREVER, HOUR
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Origin, Role, Turn
 from heartbeat.policy.habits import Habits
 from heartbeat.store.ledger import Ledger

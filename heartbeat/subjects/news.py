@@ -1,7 +1,7 @@
 """The day's news pick: the item that best matches what the user cares about."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 from heartbeat.clients.items import Item
 from heartbeat.compose.desk import Desk, Worded
@@ -11,6 +11,7 @@ from heartbeat.core.causes import Cause
 from heartbeat.core.clock import DAY, within
 from heartbeat.core.findings import Found
 from heartbeat.core.outcome import Hold
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Draft, Message, Pair, PromptTask, Receipt
 from heartbeat.language.headlines import holds_phrase, touches
 from heartbeat.language.phrases import wording

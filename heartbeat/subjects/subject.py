@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from heartbeat.core.record import Record
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Button, Draft, Message, PromptTask, Rank, Receipt, Style
 from heartbeat.policy.gates import Situation
 from heartbeat.store.beats import StoredSubject

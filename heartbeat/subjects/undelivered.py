@@ -1,8 +1,7 @@
 """Each promise that has not reached the user, with the reason, for `status` and `doctor`."""
 
-from typing import NamedTuple
-
 from heartbeat.core.remarks import Code, Remark
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.policy import gates
 from heartbeat.policy.asked import asked_rank
 from heartbeat.policy.concerns import Concern, priority

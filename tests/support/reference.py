@@ -4,7 +4,7 @@ from itertools import groupby
 
 from typer.main import get_command
 
-from heartbeat.cli.app import build, commands
+from heartbeat.cli.app import PURPOSE_OF, build, commands
 from heartbeat.cli.registry import COMMON_FLAGS
 
 HEAD = """\
@@ -41,7 +41,7 @@ def rows(parameters):
 def reference():
     root = get_command(build())
     lines = [HEAD, *rows(one for one in root.commands["run"].params if one.opts[0] in COMMON_FLAGS)]
-    for purpose, group in groupby(commands(), lambda command: command.purpose):
+    for purpose, group in groupby(commands(), lambda command: PURPOSE_OF[command.words[0]]):
         lines += [f"## {purpose}", ""]
         for command in group:
             built = root

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
 
 from heartbeat.core.clock import MINUTE
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.acts import Gap, Remind, Unclear
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.periods import end_of

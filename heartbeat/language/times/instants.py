@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from itertools import islice
-from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta, weekday
 
 from heartbeat.core.clock import local
 from heartbeat.core.parsing import YEARS, parse_time
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.times.phrase import Half, Part, Sense, Span, TimePhrase, WhichHalf
 from heartbeat.language.times.scanning import read_phrase
 

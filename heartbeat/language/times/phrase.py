@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, fields
 from enum import Enum, StrEnum, auto
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY
+from heartbeat.core.tuples import NamedTuple
 
 
 class Span(NamedTuple):

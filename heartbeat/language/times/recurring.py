@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from heartbeat.core.clock import DAY, HOUR, MINUTE
 from heartbeat.core.parsing import parse_duration, parse_weekdays
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.text import fold
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.phrase import Span, TimePhrase

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from heartbeat.core.parsing import AmbiguousDate
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.patterns import compiled
 from heartbeat.language.phrases import WORD_EDGE, expanded, table
 from heartbeat.language.text import fold, has_chinese

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from datetime import datetime
 from functools import singledispatch
-from typing import NamedTuple
 
 from heartbeat.core import clock
 from heartbeat.core.clock import DAY
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import NOTHING, Message, Origin, Turn
 from heartbeat.language.acts import Act, Gap
 from heartbeat.language.dates import in_words

@@ -1,9 +1,9 @@
 """One module for each source. Its read(source, poll) gives new turns and moves the cursors."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from heartbeat.core.tick import Tick
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Turn
 from heartbeat.settings import sources
 from heartbeat.store.home import Home

@@ -6,10 +6,11 @@ import os
 import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from heartbeat.core.outcome import Failure
 from heartbeat.core.parsing import printable
+from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.rows import MAX_LINE, parse_line, turns_in
