@@ -117,3 +117,8 @@ def test_both_languages_have_every_line_that_the_code_says():
     source = "".join(path.read_text() for path in (PROJECT / "heartbeat/listen").rglob("*.py"))
     said = set(re.findall(r'\.say\(\s*"(\w+)"', source)) | set(Gap) | set(Direction)
     assert said <= table("en", "wording")["reply"].keys() == table("zh", "wording")["reply"].keys()
+
+
+@pytest.mark.parametrize("filler", ["just ", "please ", "ok, "])
+def test_a_long_run_of_filler_is_read_without_giving_up(hb, filler):
+    assert hb.json("heard", filler * 700, code=0)["understood"] == []

@@ -51,7 +51,9 @@ def _row(say: Display, row: Remark | Verdict | Event) -> tuple[str, str]:
     if isinstance(row, Remark):
         return say.term(row.code.label), in_language(say.language, row)
     if isinstance(row, Event):
-        return f"{row.outcome} {row.reason}", retold(say.language, row.sentence) or row.pairs
+        name = f"{say.term(row.outcome, 'checks')} {say.term(row.reason, 'checks')}"
+        return name, retold(say.language, row.sentence) or row.pairs
+    name = say.term(row.gate, "checks")
     if not row.hold:
-        return row.gate, say("step.passes")
-    return row.gate, say("step.skipped" if row.is_skipped else "step.holds", why=row.hold.why)
+        return name, say("step.passes")
+    return name, say("step.skipped" if row.is_skipped else "step.holds", why=row.hold.why)

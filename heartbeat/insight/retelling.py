@@ -16,9 +16,9 @@ from heartbeat.language.remarks import in_language
 from heartbeat.policy.learned import Why
 
 LONGEST = 600  # No sentence of ours is longer, and matching is not linear.
-_SPAN = re.compile(r"(\d+) (min|h|days)")
+_SPAN = re.compile(r"(\d{1,6}) (min|h|days)")
 _UNITS = {"min": "minutes", "h": "hours", "days": "days"}
-_NUMBER = r"-?[\d.]+(?:e[-+]\d+)?%?"
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d\d)?%?"
 
 
 def retold(language: str, sentence: str) -> str:

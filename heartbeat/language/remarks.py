@@ -36,9 +36,9 @@ class Display(NamedTuple):
         name, _, line = key.partition(".")
         return _filled(self.language, table(self.language, "display")[name][line], values)
 
-    def term(self, code: str) -> str:
+    def term(self, code: str, among: str = "terms") -> str:
         """A word of a closed set. English shows the code itself."""
-        return str(table(self.language, "display").get("terms", {}).get(code, code))
+        return str(table(self.language, "display").get(among, {}).get(code, code))
 
     def clauses(self, *parts: str) -> str:
         return self("marks.semicolon").join(filter(None, parts))
