@@ -58,7 +58,8 @@ def test_promises_still_go(hb):
 def test_the_check_in_comes_before_a_follow_up(hb):
     tell(hb, "I have an exam today at 10", "08:00")
     tell(hb, LOW, "09:30")
-    assert majors(hb, 0) == ["care", "followup"]
+    assert majors(hb, 0) == ["care"]
+    assert majors(hb, 1)[0] == "followup"
 
 
 def test_after_words_of_risk_the_safety_message_stands_for_it(hb):

@@ -7,11 +7,12 @@ from heartbeat.core import clock
 from heartbeat.core.files import read_text
 from heartbeat.core.tick import Tick
 from heartbeat.core.values import PromptTask, Role, Turn
+from heartbeat.language.credentials import Personal
 from heartbeat.language.leaks import URL
 from heartbeat.language.phrases import wording
 from heartbeat.language.risk import suggests_risk
 from heartbeat.language.similarity import topic_words
-from heartbeat.language.text import estimate_tokens, shorten
+from heartbeat.language.text import estimate_tokens, fold, shorten
 from heartbeat.policy.gates import Situation
 from heartbeat.policy.posture import DISTRESS
 from heartbeat.policy.retention import RAW_WORDS
@@ -21,6 +22,7 @@ from heartbeat.store.home import Home
 MEMORY_TOKENS, TONE_TOKENS = 90, 300
 USER_TURNS, TURN_TOKENS = 3, 40
 OWN_TURNS, OWN_TOKENS = 3, 24
+JUST_SAID = clock.HOUR
 
 
 class TurnPrompt(NamedTuple):
@@ -98,8 +100,13 @@ def _heard(home: Home, tick: Tick) -> list[Turn]:
     return [
         turn._replace(text=shorten(turn.text, TURN_TOKENS))
         for turn in turns
-        if not suggests_risk(turn.text)
+        if not suggests_risk(turn.text) and not _is_confided(turn, tick)
     ]
+
+
+def _is_confided(turn: Turn, tick: Tick) -> bool:
+    """What is private may be answered at once, but must not be brought up later."""
+    return tick.now - turn.at > JUST_SAID and bool(Personal.SENSITIVE.find(fold(turn.text)))
 
 
 def _own(home: Home, tick: Tick) -> list[Turn]:

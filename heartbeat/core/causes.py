@@ -24,6 +24,7 @@ class Cause(Code):
     BEFORE_REMINDER = "cooldown", "a reminder is about to go out"
     RISK = "risk", "no small talk after words that suggested self-harm"
     OCCUPIED = "occupied", "the user is at an event that they told of"
+    BEFORE_EVENT = "occupied", "no small talk in the hours before an event that the user told of"
     LOW = "low", "no small talk while the user is having a hard time"
     ABSENT = "absent", "the user has not written for {span}"
     BACKOFF = "backoff", "the channel is resting: {trouble}"

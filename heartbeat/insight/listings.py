@@ -96,7 +96,8 @@ def interests(run: Run) -> Go:
     """The user's own topics, and any other that was rated or muted."""
     say, muted = _display(run), topics.muted(run.home.ledger)
     rated = topics.interests(run.home.ledger)
-    own = [pair for pair in run.home.settings.subs if not is_stock_topic(pair)]
+    majors = {pair[0] for pair in run.home.settings.subs if not is_stock_topic(pair)}
+    own = [pair for pair in run.home.settings.subs if pair[0] in majors]
     scores = sorted((dict.fromkeys(own, 0) | rated).items(), key=lambda entry: -entry[1])
     rows = [
         (

@@ -58,8 +58,13 @@ class Done(Change):
     pass
 
 
+class Keep(Change):
+    """They take back the cancelling of a reminder."""
+
+
 class Cancel(Change):
     in_days: int | None = None  # only the occurrence of today (0) or tomorrow
+    is_for_the_week: bool = False  # or those of this week
     has_exceptions: bool = False  # which cannot be followed, so that nothing is done
 
 
@@ -73,6 +78,7 @@ class Resume(Act):
     was_kidding: bool = False  # which takes back only a request that it plainly refers to
     is_back: bool = False  # from a meeting or the like, which ends no other quiet
     at_any_hour: bool = False
+    at_usual_pace: bool = False
 
 
 class GoodNight(Act):
@@ -125,8 +131,15 @@ class StateFact(Act):
     text: str
 
 
+class RetractFact(Act):
+    """No request either: what they once stated no longer holds."""
+
+    text: str
+
+
 class Forget(Act):
     text: str  # empty for what they said last
+    is_plain: bool = True  # "forget the bike" is a request only if something is kept about it
     is_for_all: bool = False
 
 

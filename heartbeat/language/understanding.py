@@ -10,10 +10,12 @@ from heartbeat.language.acts import (
     Done,
     Forget,
     GoodNight,
+    Keep,
     Mute,
     React,
     Remember,
     Resume,
+    RetractFact,
     SetHours,
     SetPace,
     StateFact,
@@ -28,11 +30,20 @@ from heartbeat.language.requests.reminding import find_requests
 from heartbeat.language.requests.scheduling import acts_for
 from heartbeat.language.requests.telling import find_event
 from heartbeat.language.requests.wishing import find_wish
-from heartbeat.language.signals import LONGEST_READ, Signal, Signals, Tone, own_words, read_signal
+from heartbeat.language.signals import (
+    LONGEST_READ,
+    SIGH,
+    Signal,
+    Signals,
+    Tone,
+    own_words,
+    read_signal,
+)
 from heartbeat.language.text import ends_of
 from heartbeat.language.words import Words, words_of
 
 SHORT = 200
+STRONG = 0.75  # an intensity
 _REACTIONS = {
     Signals.OBJECTION: Reaction.OBJECTED,
     Signals.DISLIKE: Reaction.DOWN,
@@ -44,6 +55,7 @@ class Reading(NamedTuple):
     signal: Signal
     acts: tuple[Act, ...] = ()
     may_ask: bool = False  # it looks like a request, whether or not the rules could settle it
+    is_about_a_reminder: bool = False
     is_a_question: bool = False
     asks_for_the_list: bool = False  # of reminders
     says_fine: bool = False
@@ -54,7 +66,7 @@ class Reading(NamedTuple):
     @property
     def is_a_request(self) -> bool:
         """Even one that came to nothing here is no answer to a question."""
-        remarks = React | TellOfEvent | StateFact | GoodNight | Done
+        remarks = React | TellOfEvent | StateFact | RetractFact | Keep | GoodNight | Done
         return any(not isinstance(act, remarks) for act in self.acts)
 
 
@@ -70,11 +82,15 @@ def understand(text: str, said_at: datetime) -> Reading:
     if signal.name is Tone.LEAVE_ALONE and not any(isinstance(act, AskForQuiet) for act in acts):
         signal = signal._replace(name=Tone.LOW if signal.is_grave else Tone.NONE)
         signal = signal if signal.is_grave else signal._replace(intensity=0)
+    is_nerves = signal.name is Tone.LOW and not signal.is_grave and signal.intensity < STRONG
+    if is_nerves and any(isinstance(act, TellOfEvent) for act in acts):
+        signal = signal._replace(intensity=SIGH)  # The follow-up answers them, and no check-in.
     reacts_badly = any(isinstance(act, React) and act.reaction is not Reaction.UP for act in acts)
     return Reading(
         signal,
         tuple(acts),
         may_ask=bool(Signals.ASKS_OF_US.find(own)),
+        is_about_a_reminder=bool(Signals.ABOUT_A_REMINDER.find(own)),
         is_a_question=bool(Signals.QUESTION.find(own)),
         asks_for_the_list=bool(Signals.LIST.find(own)),
         says_fine=signal.name is not Tone.LOW and bool(Signals.FINE.find(own)),
@@ -123,6 +139,8 @@ def _other_acts(words: Words, signal: Signal, said_at: datetime) -> list[Act]:
         return acts
     if Signals.WELCOME_BACK.find(folded) and not wants_to_be_alone:
         acts.append(Resume(at_any_hour=bool(Signals.ANY_HOUR.find(folded))))
+    elif Signals.AS_BEFORE.find(folded) and not wants_to_be_alone:
+        acts.append(Resume(at_usual_pace=True))
     elif quiet := find_quiet(words, said_at, wants_to_be_alone):
         acts = [*(act for act in acts if not isinstance(act, Mute)), quiet]
     elif Signals.BACK.find(folded):
@@ -136,5 +154,4 @@ def _other_acts(words: Words, signal: Signal, said_at: datetime) -> list[Act]:
         acts.append(React(reaction=reaction))
     if not wish and (event := find_event(words, said_at)):
         acts.append(event)
-    facts = [] if isinstance(wish, Remember | Forget) else find_facts(words)
-    return [*acts, *(StateFact(text=fact) for fact in facts)]
+    return acts if isinstance(wish, Remember | Forget) else [*acts, *find_facts(words)]

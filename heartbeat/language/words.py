@@ -8,10 +8,12 @@ from heartbeat.language.text import TYPED_ALIKE, fold, has_chinese, normal, simp
 QUOTED = re.compile(
     r'《[^《》]{1,60}》|「[^「」]{1,80}」|“[^“”]{1,200}”|"[^"\n]{1,200}"|```[^`]{1,2000}```'
 )
-# Someone else's words: a quoted line, and all that follows the mark of a forwarded message.
+# Someone else's words: a quoted line, and all that follows the mark of a forwarded message or a
+# request to translate.
 PASSED_ON = re.compile(
     r"(?m)^ ?>.*|^[- \[【]*(?:fwd?(?=:)|(?:begin )?forwarded(?: message| from|(?=[:\]]))"
     r"|转[发传贴](?:的?[消讯]息|自|(?=[:\]】]))|聊天记录(?=[:\]】]))(?s:.*)"
+    r"|(?:翻译|translate )[^:\n]{0,20}:(?s:.*)"
 )
 _LINK = re.compile(r"https?://[!-~]*[\w/=]", re.ASCII)
 _SENTENCE_END = r"[!?;。\n]|(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<!\bst)\.(?= |$)"

@@ -28,6 +28,10 @@ def respond(heard: Heard, reading: Reading) -> None:
         coming = concerns.coming_reminders(ledger, heard.tick.now, MOST_LISTED)
         lines = [f"• {heard.bare(one.next_at or 0)}: {one.title}" for one in coming]
         _owe(heard, Owed(None, at, "\n".join(lines) or heard.say("no_reminders")))
+    elif reading.is_about_a_reminder:  # Silence would pass for a promise.
+        _owe(heard, Owed(None, at, heard.say("not_caught"), is_stopgap=True))
+    elif reading.signal.is_annoyed:
+        _owe(heard, Owed(None, at, heard.say("sorry"), is_stopgap=True))
     elif _is_first_after_small_talk(heard) and not reading.may_ask:
         _owe(heard, Owed(None, at, "", is_stopgap=True))
     elif (reading.is_a_question or reading.may_ask) and ledger.state(Dialogue).may_explain(at):

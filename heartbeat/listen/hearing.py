@@ -9,6 +9,7 @@ from heartbeat.core.values import Origin, Rank, Role, Turn
 from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume, TellOfEvent
 from heartbeat.language.answers import directions, is_answer
 from heartbeat.language.credentials import generalise
+from heartbeat.language.outcomes import names
 from heartbeat.language.signals import Signal, Tone, read_signal
 from heartbeat.language.text import estimate_tokens, fold
 from heartbeat.language.understanding import Reading, understand
@@ -183,6 +184,8 @@ def _leave_for_the_model(
 
 def _note_mood(heard: Heard, reading: Reading) -> None:
     ledger, at, tone = heard.home.ledger, heard.turn.at, reading.signal.name
+    if reading.signal.is_grave:
+        memories.drop_stated(heard.home, heard.turn.text)
     mood = ledger.state(Mood)
     if not is_latest(at, mood.at, heard.tick.now):
         return
@@ -209,7 +212,9 @@ def _note_answer(heard: Heard, reading: Reading) -> None:
     last = messages.last(home.ledger, turn.at)
     if last and last.rank is Rank.PERSONAL and heard.message_answered():
         is_first = words.count_between(home.ledger, last.at, turn.at, 2) < 2
-        if last.kind == Followup.kind and last.text and is_first and reading.shape.can_answer:
+        is_other_news = reading.signal.is_grave and not names(turn.text, last.text)
+        can_answer = is_first and reading.shape.can_answer and not is_other_news
+        if last.kind == Followup.kind and last.text and can_answer:
             memories.file_outcome(home, heard.journal, last.text, turn)
         return  # They answer that, and no earlier question.
     question = topics.awaited_question(home.ledger, turn.at)

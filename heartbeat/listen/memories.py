@@ -50,6 +50,14 @@ def keep_stated(home: Home, text: str, at: float) -> None:
         home.pages.add(memory._replace(until=at + retention.STATED_FACTS))
 
 
+def drop_stated(home: Home, text: str) -> None:
+    """The facts that these words have overtaken, such as a diet that was given up or a pet that
+    has died. When in doubt it is better not to know.
+    """
+    told = mentioned_in(text)
+    home.pages.remove(lambda one: one.source == STATED and bool(told & mentioned_in(one.text)))
+
+
 def file_outcome(home: Home, journal: Journal, question: str, turn: Turn) -> None:
     """How an event went, with what was asked, for the next few days' talk."""
     journal.event("heard", "answer", direction="followup")

@@ -8,7 +8,7 @@ from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import EventSort
 
 USUAL_LENGTH = HOUR
-AFTERWARDS = HOUR
+LEAD_UP, AFTERWARDS = 6 * HOUR, HOUR
 WINDOW = 36 * HOUR
 EVENING, NEXT_MORNING = 19 * 60, (24 + 9) * 60
 NOTICE = 4 * HOUR  # what is told of later than this before the evening is for the evening

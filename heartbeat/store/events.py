@@ -22,6 +22,13 @@ def occupied_until(ledger: Ledger, now: float) -> float | None:
     return until
 
 
+def next_own(ledger: Ledger, now: float, until: float) -> float | None:
+    """When the user's next event with a known hour begins."""
+    query = "SELECT min(at) FROM events WHERE has_time AND whose = '' AND at > ? AND at <= ?"
+    at: float | None = ledger.value(query, now, until)
+    return at
+
+
 def save(ledger: Ledger, event: Event) -> None:
     ledger.put("events", event._asdict() | {"closes_at": event.closes_at})
     tidy_by(ledger, event.closes_at)

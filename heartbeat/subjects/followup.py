@@ -9,7 +9,7 @@ from heartbeat.core.values import Draft, Message, PromptTask, Rank, Receipt, Sty
 from heartbeat.policy.events import Event
 from heartbeat.store import events
 from heartbeat.store.home import Home
-from heartbeat.subjects.care import is_owed
+from heartbeat.subjects.care import Care, is_owed
 from heartbeat.subjects.subject import FixedSubject, Scene
 
 if TYPE_CHECKING:
@@ -32,7 +32,9 @@ class Followup(FixedSubject):
         settings = scene.home.settings
         if not (settings.followups.enabled and settings.may_be_personal):
             return
-        has_asked_today = any(major == cls.major for major, _ in scene.situation.pairs_today)
+        has_asked_today = any(
+            major in (cls.major, Care.major) for major, _ in scene.situation.pairs_today
+        )
         due = [] if has_asked_today else events.to_ask_about(scene.home.ledger, scene.tick.now)
         if due and not is_owed(scene):
             yield from (cls(sub=event.sort, key=event.key) for event in due)

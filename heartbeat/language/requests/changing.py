@@ -3,7 +3,7 @@
 import re
 from enum import auto
 
-from heartbeat.language.acts import Cancel, Change, Done, Move
+from heartbeat.language.acts import Cancel, Change, Done, Keep, Move
 from heartbeat.language.phrases import Phrases, captured
 from heartbeat.language.text import has_chinese
 from heartbeat.language.times.phrase import Sense, TimePhrase
@@ -21,6 +21,9 @@ class Changing(Phrases):
     CANCEL = auto()
     SKIP = auto()
     TODAY = auto()
+    THIS_WEEK = auto()
+    KEEP = auto()
+    BARE_MINUTES = auto()
     TOMORROW = auto()
     EXCEPTION = auto()
     SNOOZE = auto()
@@ -42,7 +45,11 @@ def find_change(words: Words) -> Change | None:
     folded = words.folded.lstrip("~>; \n")  # It may follow a quotation of our message.
     if len(folded) > LONGEST:
         return None
+    if Changing.KEEP.find(folded):
+        return Keep()
     is_named = bool(Changing.THE_WORD.find(folded))
+    if Changing.BARE_MINUTES.find(folded):
+        folded = f"{folded.rstrip('.!')} minutes"
     if Changing.MAY_CANCEL.find(folded) and (cancel := _cancel(folded)):
         # "No need to remind me" may be about anything, unless it says what.
         says_what = bool(cancel.target and Changing.THE_VERB.find(folded))
@@ -67,6 +74,8 @@ def _cancel(folded: str) -> Cancel | None:
     """A series must not end because they said "not today"."""
     days = (Changing.TODAY, Changing.TOMORROW)
     in_days = next((ahead for ahead, rule in enumerate(days) if rule.find(folded)), None)
+    is_for_the_week = bool(Changing.THIS_WEEK.find(folded))
+    folded = Changing.THIS_WEEK.without(folded, "")
     rest = " ".join(Changing.TOMORROW.without(Changing.TODAY.without(folded, ""), "").split())
     is_for_all, skips = Changing.CANCEL_ALL.find(rest), Changing.SKIP.find(rest)
     if not (asked := is_for_all or skips or Changing.CANCEL.find(rest)):
@@ -74,7 +83,8 @@ def _cancel(folded: str) -> Cancel | None:
     return Cancel(
         target=_target(asked),
         takes_every_match=bool(is_for_all),
-        in_days=0 if skips and in_days is None else in_days,
+        in_days=0 if (skips or is_for_the_week) and in_days is None else in_days,
+        is_for_the_week=is_for_the_week,
         has_exceptions=bool(Changing.EXCEPTION.find(folded)),
     )
 

@@ -1,6 +1,7 @@
 """Requests for quiet, and how long each is meant for."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import auto
 
@@ -9,6 +10,7 @@ from heartbeat.language.acts import AskForQuiet
 from heartbeat.language.phrases import Phrases
 from heartbeat.language.signals import Signals
 from heartbeat.language.text import estimate_tokens
+from heartbeat.language.times.instants import shifted
 from heartbeat.language.times.periods import end_at, end_of, start_of
 from heartbeat.language.times.phrase import Sense, TimePhrase
 from heartbeat.language.times.scanning import Found, find_phrases
@@ -22,6 +24,7 @@ class Quieting(Phrases):
     ASKS = auto()
     OCCUPIED = auto()
     AWAY = auto()
+    LEAVING = auto()
     TALK_LATER = auto()
     FILLER = auto()
     IS_THE_END = auto()
@@ -57,7 +60,8 @@ def _planned(words: Words, times: list[Found], now: datetime) -> AskForQuiet | N
     if not times or Quieting.TALK_LATER.find(words.folded):
         return None
     first, phrase = times[0], times[0].phrases[0]
-    is_away = Quieting.AWAY.find(words.text(words.clause_at(first.start)))
+    clause = words.text(words.clause_at(first.start))
+    is_away = Quieting.AWAY.find(clause) or Quieting.LEAVING.find(clause)
     if times[1:] and Quieting.THROUGH.find(words.folded[first.end : times[1].start + 1]):
         start = start_of(phrase, now)
         end = end_at(times[1].phrases[0], start if phrase.names_a_day else now)
@@ -68,14 +72,23 @@ def _planned(words: Words, times: list[Found], now: datetime) -> AskForQuiet | N
     elif Quieting.IS_THE_START.find(around) and not phrase.span:
         start = start_of(phrase, now)
         end = end_of(TimePhrase(days=0), start)
-    elif is_away and phrase.names_a_day and not phrase.span:
-        start, end = start_of(phrase, now), end_of(phrase, now)
+    elif is_away and phrase.names_a_day:
+        start = start_of(replace(phrase, span=None, sense=None), now)
+        end = _back_at(words, times, start, now)
     else:
         return None
     starts_at = start.timestamp() if now < start < end else None
     return (
         AskForQuiet(until=end.timestamp(), starts_at=starts_at, is_busy=True) if end > now else None
     )
+
+
+def _back_at(words: Words, times: list[Found], start: datetime, now: datetime) -> datetime:
+    """From a time away, whose first time is its start."""
+    if named := [one for one in times[1:] if Quieting.IS_THE_END.find(_around(words, one))]:
+        return end_at(named[-1].phrases[0], now)
+    phrase = times[0].phrases[0]
+    return shifted(start, phrase.span) if phrase.span else end_of(phrase, now)
 
 
 def _end(words: Words, times: list[Found], now: datetime, is_asked: bool) -> float | None:

@@ -27,6 +27,7 @@ class Reminding(Phrases):
     ASKS = auto()
     ASKS_IF_TIMED = auto()
     WAKE = auto()
+    GOING_TO_NAP = auto()
     LEAD = auto()
     LOOSE_LEAD = auto()
     NEGATED = auto()
@@ -102,7 +103,9 @@ def _asked(
         return []
     if not first.phrases and (not is_order or Reminding.NO_TASK.find(words.text(body).strip())):
         return []
-    if is_waking and not first.title:
+    if (is_waking and not first.title) or Reminding.GOING_TO_NAP.find(
+        words.text(words.sentence_at(verb.start))
+    ):
         first = first._replace(title="起床" if has_chinese(said) else "wake up")
     return [first, *more]
 
@@ -114,8 +117,8 @@ def _marker(verb: str) -> str:
 
 def _start_of_lead(words: Words, times: list[Found], verb: int) -> int:
     """In a run-on sentence, a time just before the verb still belongs to the request."""
-    before = (one for one in times if one.end <= verb and len(words.folded[one.end : verb]) <= 4)
-    return min((one.start for one in before), default=verb)
+    gaps = ((one.start, words.folded[one.end : verb]) for one in times if one.end <= verb)
+    return min((start for start, gap in gaps if len(gap) <= 4 and gap != " so "), default=verb)
 
 
 def _requests(
@@ -223,7 +226,8 @@ def _is_the_tasks(
 ) -> bool:
     """As in "buy tickets for Friday", "cancel the 3pm meeting" or "run for 30 minutes"."""
     phrase, text = found.phrases[0], words.text(body).strip()
-    if phrase.sense is Sense.LASTING and not phrase.recurs:
+    is_daily = phrase.hour is not None and phrase.span and not phrase.span.seconds
+    if phrase.sense is Sense.LASTING and not phrase.recurs and not is_daily:
         return not (so_far and so_far[0].recurs and phrase.span and not phrase.span.seconds)
     if min(phrase.days or 0, phrase.weeks or 0, phrase.months or 0) < 0:
         return True

@@ -8,7 +8,7 @@ from heartbeat.core.tuples import NamedTuple
 from heartbeat.language.acts import Gap, Remind, Unclear
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.periods import end_of
-from heartbeat.language.times.phrase import Part, Sense, TimePhrase, WhichHalf
+from heartbeat.language.times.phrase import Part, Sense, Span, TimePhrase, WhichHalf
 from heartbeat.language.times.recurring import TooOften, first_occurrence, recurrence_of
 from heartbeat.language.times.scanning import merged
 from heartbeat.language.words import Stretch
@@ -76,6 +76,9 @@ def _series(request: Request, phrase: TimePhrase, now: datetime, outlook: Outloo
 
 
 def _day_by_day(phrase: TimePhrase) -> list[TimePhrase]:
+    lasts_days = phrase.sense is Sense.LASTING and phrase.span and not phrase.span.seconds
+    if lasts_days and phrase.names_a_time and not (phrase.recurs or phrase.weekdays):
+        return [replace(phrase, every=Span(days=1))]  # "At 8 for the next five days."
     if phrase.recurs or len(phrase.weekdays or ()) < 2:
         return [phrase]
     if len(phrase.weekdays or ()) >= 3 and phrase.weeks is None:  # So many days are a routine.

@@ -133,6 +133,8 @@ def dates(found: Found) -> bool:
 
 def _fills_its_clause(words: Words, found: Found) -> bool:
     clause = words.clause_at(found.start)
+    if words.folded.endswith(("了", "了一"), 0, found.start):  # 哭了一晚上 tells how long.
+        return False
     room = 4 if has_chinese(words.text(clause)) else 12
     return (clause.end - clause.start) - (found.end - found.start) <= room
 

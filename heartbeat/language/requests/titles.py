@@ -13,6 +13,7 @@ EDGES = " ,:;-–—、!?.。"
 class Titles(Phrases):
     BEFORE_TITLE = auto()
     AFTER_TITLE = auto()
+    ENDS_IN_ITS_VERB = auto()
     ANOTHER_MATTER = auto()
 
 
@@ -40,7 +41,7 @@ def trimmed(words: Words, piece: Stretch, at_start: bool = True) -> Stretch:
             end -= 1
         elif at_start and (opening := Titles.BEFORE_TITLE.find(text)):
             start += opening.end()
-        elif closing := Titles.AFTER_TITLE.find(text):
+        elif (closing := Titles.AFTER_TITLE.find(text)) and not Titles.ENDS_IN_ITS_VERB.find(text):
             end = start + closing.start()
         else:
             break

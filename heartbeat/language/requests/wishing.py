@@ -43,6 +43,7 @@ class Wishing(Phrases):
     REMEMBER = auto()
     NO_FACT = auto()
     FORGET = auto()
+    FORGET_IF_KNOWN = auto()
     ALL_OF_IT = auto()
 
 
@@ -67,6 +68,8 @@ def _memory(words: Words) -> Act | None:
         is_for_all = bool(Wishing.ALL_OF_IT.find(asked[0]))
         is_unnamed = Wishing.LAST_TOPIC.find(captured(asked))
         return Forget(text="" if is_unnamed else text, is_for_all=is_for_all)
+    if asked := Wishing.FORGET_IF_KNOWN.find(words.folded):
+        return Forget(text=_name_in(words, asked), is_plain=False)
     asked = Wishing.REMEMBER.find(words.folded)
     if not asked:
         return None
@@ -87,6 +90,9 @@ def _topic(words: Words) -> Act | None:
         if not asked or Wishing.NO_TOPIC.find(captured(asked)):
             continue
         name = "" if Wishing.LAST_TOPIC.find(captured(asked)) else _name_in(words, asked)
+        if not name and (disliked := Wishing.MUTE_IF_KNOWN.find(words.folded)):
+            # In "not into football, stop sending me that stuff", that stuff is football.
+            name = "" if Wishing.LAST_TOPIC.find(captured(disliked)) else _name_in(words, disliked)
         if rule is Wishing.UNMUTE:
             return Unmute(topic=name) if name else None
         if name or rule is Wishing.MUTE:

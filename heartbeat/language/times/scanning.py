@@ -73,7 +73,7 @@ def find_phrases(folded: str) -> list[Found]:
         agrees = _agree(_fields_of(current), piece.fields)
         if agrees and _pattern("GLUE").fullmatch(gap):
             current.append(piece)
-        elif not agrees and _pattern("ALSO").fullmatch(gap):
+        elif (not agrees or _opens_another(current, piece)) and _pattern("ALSO").fullmatch(gap):
             runs[-1].append([piece])
         else:
             runs.append([[piece]])
@@ -111,6 +111,11 @@ def _agree(one: Fields, other: Fields) -> bool:
     return not (is_exact and both.keys() - {"span", "sense"}) and not names_two_days
 
 
+def _opens_another(current: list[Piece], piece: Piece) -> bool:
+    """As 下午 does in 十点和下午三点."""
+    return "part" in piece.fields and "hour" in _fields_of(current)
+
+
 def _fields_of(pieces: list[Piece]) -> Fields:
     return {name: value for piece in pieces for name, value in piece.fields.items()}
 
@@ -121,7 +126,10 @@ def _as_found(folded: str, run: list[list[Piece]], earliest: int) -> Found:
     before = _pattern("LEAD_IN", "$").search(folded, max(earliest, start - 40), start)
     after = _pattern("LEAD_OUT").match(folded, end)
     # Each alternative takes from the others what it leaves out, such as the day.
-    shared = {name: value for name, value in _fields_of(pieces[::-1]).items() if name not in _OWN}
+    # But a part of the day that opens a later one says nothing of those before it.
+    kept = [one[0] for one in run[1:] if "part" in one[0].fields]
+    lent = _fields_of([piece for piece in reversed(pieces) if piece not in kept])
+    shared = {name: value for name, value in lent.items() if name not in _OWN}
     return Found(
         before.start() if before else start,
         after.end() if after else end,

@@ -13,11 +13,13 @@ from heartbeat.language.similarity import topic_words
 from heartbeat.language.text import fold
 from heartbeat.language.words import words_of
 from heartbeat.listen.acts.heard import Heard, Understood, carry_out
+from heartbeat.policy.dialogue import Dialogue
 from heartbeat.policy.events import USUAL_LENGTH, Event
 from heartbeat.store import events
 
 MOST_KEPT = 200
 STILL_IN_MIND = HOUR
+JUST_NOW = HOUR / 4
 
 
 @carry_out.register
@@ -57,7 +59,9 @@ def follow_events(heard: Heard) -> list[Understood]:
         return []
     words, moves = words_of(heard.turn.text), []
     named = [one for one in earlier if names(words.folded, _name(one))]
-    for event in named or _in_mind(earlier, at):
+    # Just after a reminder was set, "make it eight" is about that.
+    is_of_a_reminder = clock.within(ledger.state(Dialogue).last_key_at, JUST_NOW, at)
+    for event in named or ([] if is_of_a_reminder else _in_mind(earlier, at)):
         told = Told(_name(event), clock.local(event.at, zone), event.has_time, not named)
         if not (sequel := sequel_to(told, words, heard.said_at)):
             continue

@@ -5,7 +5,7 @@ from contextlib import suppress
 from heartbeat.core.clock import HOUR
 from heartbeat.core.outcome import UsageError
 from heartbeat.core.values import Role
-from heartbeat.language.acts import Forget, Gap, Remember, StateFact
+from heartbeat.language.acts import Forget, Gap, Remember, RetractFact, StateFact
 from heartbeat.listen import forgetting, memories
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
 from heartbeat.store import words
@@ -26,12 +26,19 @@ def _state_fact(act: StateFact, heard: Heard) -> None:
 
 
 @carry_out.register
-def _forget(act: Forget, heard: Heard) -> Understood:
+def _retract_fact(act: RetractFact, heard: Heard) -> None:
+    memories.drop_stated(heard.home, act.text)
+
+
+@carry_out.register
+def _forget(act: Forget, heard: Heard) -> Understood | None:
     """Its replies do not name the thing, since the sent log keeps replies for good."""
     home = heard.home
     if not (wanted := act.text or _said_before(heard)):
         return Understood(UNCLEAR, reply=heard.say("forget_what"))
     found = forgetting.matching(home, wanted)
+    if not act.is_plain and not found.memories:
+        return None
     if len(things := found.things) > 1 and not act.is_for_all:
         return heard.ask_back(Gap.WHICH_ONE, titles=heard.say("things_kept", count=len(things)))
     had_reminder = any(one.next_at for one in found.reminders)

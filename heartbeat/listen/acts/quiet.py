@@ -45,6 +45,8 @@ def _resume(act: Resume, heard: Heard) -> Understood | None:
     ledger.save(quiet.back(turn.at) if act.is_back else Quiet())
     if act.at_any_hour:
         ledger.change(Wishes, lambda wishes: wishes._replace(closed_hours=Wishes().closed_hours))
+    if act.at_usual_pace:
+        ledger.change(Wishes, lambda wishes: wishes._replace(pace=Wishes().pace))
     heard.journal.event("heard", "welcome_back")
     is_paused = ledger.state(Pause).stands(heard.tick.now)
     return Understood("resume", reply=heard.say("still_paused" if is_paused else "resume"))

@@ -8,18 +8,20 @@ from heartbeat.core import clock
 from heartbeat.core.clock import DAY, MINUTE, within
 from heartbeat.core.outcome import Failure
 from heartbeat.core.values import Origin
-from heartbeat.language.acts import Cancel, Change, Done, Gap, LetGo, Move, Remind, Unclear
+from heartbeat.language.acts import Cancel, Change, Done, Gap, Keep, LetGo, Move, Remind, Unclear
 from heartbeat.language.dates import recurrence_in_words
 from heartbeat.language.naming import best_named
 from heartbeat.language.phrases import joined
+from heartbeat.language.requests.scheduling import Request, acts_for
 from heartbeat.language.similarity import content
 from heartbeat.language.text import fold, without_controls
 from heartbeat.language.times.instants import Outlook, instant, shifted
 from heartbeat.language.times.phrase import Half, Span, TimePhrase, WhichHalf
+from heartbeat.language.words import Stretch
 from heartbeat.listen import concerns
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
 from heartbeat.policy.asked import moved, past_this_occurrence, resumed_after
-from heartbeat.policy.concerns import Concern, Kind, State
+from heartbeat.policy.concerns import Concern, Kind, State, next_occurrence
 from heartbeat.policy.dialogue import STILL_IN_MIND, Dialogue
 from heartbeat.policy.state import Pause
 from heartbeat.store import concerns as stored
@@ -77,6 +79,27 @@ def _let_go(act: LetGo, heard: Heard) -> Understood:
 
 
 @carry_out.register
+def _keep(act: Keep, heard: Heard) -> Understood | None:
+    home, at, dialogue = heard.home, heard.turn.at, heard.home.ledger.state(Dialogue)
+    closed = stored.find(home.ledger, dialogue.last_key)
+    is_in_mind = (
+        within(dialogue.last_key_at, STILL_IN_MIND, at) and Origin.HOST not in heard.turn.origin
+    )
+    if not closed or closed.state is not State.DONE or not is_in_mind:
+        return None
+    if (
+        not (
+            next_at := next_occurrence(closed, at, heard.tick.zone) if closed.every else closed.due
+        )
+        or next_at <= at
+    ):
+        return None
+    return set_reminder(
+        Remind(title=closed.title, at=next_at, every=closed.every, until=closed.expires), heard
+    )
+
+
+@carry_out.register
 def _change(act: Change, heard: Heard) -> Understood | None:
     found = _meant(act, heard)
     if act.place is not None:
@@ -100,22 +123,27 @@ def apply_change(act: Change, heard: Heard, found: list[Concern]) -> Understood:
     if isinstance(act, Move):
         return _move(act, heard, found)
     if isinstance(act, Cancel) and act.in_days is not None:
-        return _skip(heard, found, act.in_days)
+        return _skip(heard, found, act)
     home, now, zone = heard.home, heard.tick.now, heard.tick.zone
     for concern in found:
         if isinstance(act, Cancel) or not concern.every:
             _close(heard, concern)
         else:
             stored.save(home.ledger, past_this_occurrence(concern, now, zone))
+    if isinstance(act, Cancel):
+        _speak_of(heard, found[0])
     name = "done" if isinstance(act, Done) else "cancel"
     reply = heard.say(name, title=heard.listed([one.title for one in found]))
     return Understood(name, {"key": found[0].key}, reply)
 
 
-def _skip(heard: Heard, found: list[Concern], in_days: int) -> Understood:
+def _skip(heard: Heard, found: list[Concern], act: Cancel) -> Understood:
     """Only what comes next can be left out, since a series is stored as its next time."""
-    home, zone = heard.home, heard.tick.zone
-    start, end = (clock.day_start(heard.turn.at, zone, in_days + more) for more in (0, 1))
+    home, zone, first = heard.home, heard.tick.zone, act.in_days or 0
+    # Said at a weekend, "this week" is the one that is about to begin.
+    to_monday = 7 - heard.said_at.weekday()
+    days = to_monday + (7 if to_monday <= 2 else 0) if act.is_for_the_week else 1
+    start, end = (clock.day_start(heard.turn.at, zone, first + more) for more in (0, days))
     if not (due := [one for one in found if start <= (one.next_at or 0) < end]):
         return Understood(UNCLEAR, reply=heard.say("not_next"))
     for concern in due:
@@ -123,8 +151,9 @@ def _skip(heard: Heard, found: list[Concern], in_days: int) -> Understood:
             stored.save(home.ledger, resumed_after(concern, end - 1, zone))
         else:
             _close(heard, concern)
-    key = "skip" if any(one.every for one in due) else "cancel"
-    reply = heard.say(key, title=heard.listed([one.title for one in due]))
+    skip = "skip_week" if act.is_for_the_week else "skip"
+    key = skip if any(one.every for one in due) else "cancel"
+    reply = heard.say(key, title=heard.listed([one.title for one in due]), when=heard.bare(end))
     return Understood("cancel", {"key": due[0].key}, reply)
 
 
@@ -133,7 +162,21 @@ def _close(heard: Heard, concern: Concern) -> None:
     concerns.close(heard.home, heard.journal, concern, State.DONE, heard.tick.now, why)
 
 
+def _reschedule(rule: TimePhrase, heard: Heard, old: Concern) -> Understood:
+    """To another rule, such as "Wednesdays". The hour stays unless they name one."""
+    if not rule.names_a_time:
+        usual = clock.local(old.due or heard.turn.at, heard.tick.zone)
+        rule = replace(rule, hour=usual.hour, minute=usual.minute, is_24_hour=True)
+    acts = acts_for(Request(Stretch(0, 0), old.title, (rule,), None), heard.said_at)
+    if isinstance(acts, Unclear):
+        return heard.ask_back(acts.gap)
+    _close(heard, old)
+    return set_reminder(acts[0], heard)._replace(act="move")
+
+
 def _move(act: Move, heard: Heard, found: list[Concern]) -> Understood:
+    if act.to and act.to.recurs and found[0].kind is Kind.DUE and not found[0].source:
+        return _reschedule(act.to, heard, found[0])
     try:
         at = _new_time(act, heard, found[0])
     except ValueError as error:

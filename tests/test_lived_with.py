@@ -1,0 +1,194 @@
+"""Things that people say over a month, in their own loose words. Day 0 is Monday 8 March."""
+
+import pytest
+
+from tests.support.chat import Chat
+from tests.support.content import prompt_of
+from tests.support.listening import NO_QUESTIONS, at, eager, kept, tell, verdict
+from tests.support.server import completion
+
+
+@pytest.fixture
+def chat(hb, webhook):
+    return Chat(hb, webhook)
+
+
+def memories(hb, time="20:00"):
+    return [one["text"] for one in hb.json("memory", "list", now=at(time))["memories"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "reminders"),
+    [
+        ("train's thursday at 7am so wake me at 4:30", [("train's thursday at 7am", at("04:30", 3))]),
+        (
+            "remind me to take my pills at 8am and 8pm for the next 5 days",
+            [("take my pills", at("20:00")), ("take my pills", at("08:00", 1))],
+        ),
+        ("remind me at 6pm to put the oven on", [("put the oven on", at("18:00"))]),
+        ("remnid me tmrw at 8 to take the parcel", [("take the parcel", at("08:00", 1))]),
+        ("my mate keeps saying remind me to buy milk at 5 as a joke", []),
+        ("明天10点和下午3点都提醒我滴眼药水", [("滴眼药水", at("10:00", 1)), ("滴眼药水", at("15:00", 1))]),
+        ("我要睡个回笼觉，过一个半小时喊我", [("起床", at("13:30"))]),
+        ("明天早上提行我带伞", [("带伞", at("09:00", 1))]),
+        ("半个钟后提我一下收衣服", [("收衣服", at("12:30"))]),
+        ("帮我把这句翻译成英文：明天三点提醒我开会", []),
+    ],
+)
+def test_a_loose_request_sets_what_was_meant(chat, words, reminders):
+    chat.say(words, "12:00")
+    assert chat.reminders("12:01") == reminders
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "left"),
+    [
+        (
+            "remind me every tuesday at 7pm to do the bins",
+            "move the bins reminder to wednesdays from now on",
+            [at("19:00", 2)],
+        ),
+        ("remind me every tuesday at 7pm to do the bins", "skip the bins this week", [at("19:00", 8)]),
+        ("remind me wednesday at 3pm about the dentist", "dentist moved it to thursday same time", [at("15:00", 3)]),
+        ("remind me wednesday at 3pm about the dentist", "my sister moved to friday", [at("15:00", 2)]),
+        ("每月15号提醒我还花呗", "花呗那个改成每月10号", [at("09:00", 2)]),
+        ("晚上八点提醒我给我妈打电话", "给我妈打电话那个不用了，我刚打过了", []),
+        ("每天下午四点提醒我起来活动", "活动那个提醒今天就算了", [at("16:00", 1)]),
+    ],
+)
+def test_a_change_of_mind_is_followed(chat, first, then, left):
+    chat.say(first, "09:00")
+    chat.say(then, "12:00")
+    assert [when for _, when in chat.reminders("12:01")] == left
+
+
+@pytest.mark.parametrize(
+    ("request_", "answer", "left"),
+    [
+        ("remind me at 2pm to pay the gas bill", "snooze 10", [at("14:15")]),
+        ("remind me at 2pm to pay the gas bill", "not yet, tomorrow", [at("09:00", 1)]),
+        ("下午两点提醒我报销", "三点再提醒我一次", [at("15:00")]),
+        ("每天下午两点提醒我起来活动", "这个以后别提醒了，烦", []),
+    ],
+)
+def test_an_answer_to_a_reminder_is_about_that_reminder(chat, request_, answer, left):
+    chat.say(request_, "09:00")
+    assert chat.tick("14:00")
+    chat.say(answer, "14:05")
+    assert [when for _, when in chat.reminders("14:06")] == left
+
+
+@pytest.mark.parametrize("when", ["on the 1st of every month", "on friday at 5pm"])
+def test_a_cancelled_reminder_can_be_kept_after_all(chat, when):
+    chat.say(f"remind me {when} to pay the rent", "09:00")
+    before = chat.reminders("09:01")
+    assert "Cancelled" in chat.say("cancel the rent reminder", "12:00")
+    assert "pay the rent" in chat.say("oops no keep it", "12:01")
+    assert chat.reminders("12:02") == before
+
+
+def test_words_about_a_reminder_that_came_to_nothing_are_never_met_with_silence(chat):
+    for time in ("12:00", "13:00"):
+        assert "no reminder was set" in chat.say("the reminder thing, do the usual", time)
+    assert "no reminder was set" in chat.say("清明节前一天提醒我买青团", "14:00")
+    assert chat.say("我现在都有啥提醒", "15:00") == "You have no reminders coming up."
+
+
+@pytest.mark.parametrize(
+    ("words", "leaves", "is_back"),
+    [
+        ("off to Lisbon on thursday for a week, dont message me till im back on the 17th", 3, 10),
+        ("我下周四到周日去大理玩，那几天别给我发消息哈", 10, 14),
+    ],
+)
+def test_quiet_for_a_holiday_covers_the_holiday(hb, words, leaves, is_back):
+    tell(hb, words, "09:00")
+    days = (leaves - 1, leaves, is_back - 1, is_back)
+    assert [verdict(hb, "12:00", day) == "paused" for day in days] == [False, True, True, False]
+
+
+def test_coming_back_early_ends_it(hb):
+    tell(hb, "on holiday until the 20th", "09:00")
+    tell(hb, "im back! had a great time", "09:00", 5)
+    assert verdict(hb, "12:00", 5) == "go"
+
+
+def test_going_back_to_normal_undoes_a_slower_pace(hb):
+    tell(hb, "message me less", "09:00")
+    tell(hb, "sorry, was in a mood. you can go back to normal", "10:00")
+    assert hb.json("status")["chat"]["pace"] == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "muted"),
+    [
+        ("not really into football anymore tbh, stop sending me that stuff", "football"),
+        ("我不追足球了，退坑了", "足球"),
+    ],
+)
+def test_the_topic_that_is_named_is_the_one_that_is_muted(hb, words, muted):
+    hb("record", "sports", "running", "Been out for a run?", now=at("11:00"), code=0)
+    tell(hb, words, "11:05")
+    assert hb.json("interests")["muted"] == [muted]
+
+
+def test_forgetting_a_thing_by_its_name_acts_only_on_what_is_kept(hb):
+    tell(hb, "remember that my bike lock is the red one", "09:00")
+    assert tell(hb, "forget the weather", "10:00")["understood"] == []
+    tell(hb, "forget the bike lock thing", "11:00")
+    assert not kept(hb, "red one")
+
+
+def test_a_fact_goes_when_it_no_longer_holds(hb):
+    tell(hb, "I'm vegetarian and I've got a dog called Biscuit", "09:00")
+    tell(hb, "I'm not vegetarian anymore btw, ate so much fish", "10:00")
+    assert memories(hb) == ["I've got a dog called Biscuit"]
+    tell(hb, "our dog died this morning", "11:00")
+    assert memories(hb) == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "早啊，今天又是不想上班的一天",
+        "周四下午两点有个面试，有点慌",
+        "job interview tuesday at 2, so nervous",
+        "好多了，昨天就是有点emo",
+    ],
+)
+def test_a_grumble_or_nerves_get_no_pity(hb, webhook, words):
+    chat = Chat(hb, webhook)
+    chat.say(words, "09:00")
+    assert chat.tick("17:00") == ""
+
+
+def test_annoyance_gets_an_apology_and_no_list_of_features(chat):
+    assert chat.say("why do you keep sending me this crap", "12:00").startswith("Sorry about that")
+
+
+def test_there_is_no_trivia_in_the_hours_before_an_event(hb):
+    hb.configure(eager(NO_QUESTIONS))
+    tell(hb, "I have a job interview tomorrow at 2", "09:00")
+    assert [verdict(hb, "12:40", day, "run") for day in (0, 1)] == ["go", "occupied"]
+
+
+def test_a_correction_to_a_reminder_moves_no_event(hb):
+    tell(hb, "周四下午两点有个面试", "09:00")
+    hb("remind", "明早八点半带作品集", now=at("18:30", 2), code=0)
+    tell(hb, "算了改成八点吧", "18:32", 2)
+    assert [one["at"] for one in hb.json("memory", "list", now=at("18:33", 2))["events"]] == [at("14:00", 3)]
+
+
+def test_the_day_of_a_check_in_has_no_follow_up(chat):
+    chat.say("I have a job interview today at 2", "09:00")
+    chat.say("唉 猫查出来肾不太好，要住院，我哭了一晚上", "09:30")
+    assert chat.tick("16:30") and chat.tick("19:30") == ""
+    assert len(chat.hb.json("memory", "list", now=at("19:31"))["events"]) == 1
+
+
+def test_what_was_confided_is_not_put_before_the_model_for_small_talk(hb, model):
+    hb.configure(NO_QUESTIONS + model.settings)
+    tell(hb, "I had a biopsy last week, havent told anyone", "09:00")
+    model.answer = completion("A slow walk might be nice this week.")
+    hb("run", "--force", code=0)
+    assert "biopsy" not in prompt_of(model.requests[-1])
