@@ -128,3 +128,20 @@ def test_the_skill_alone_is_installed_for_any_agent(hb, tmp_path):
     hb("integrate", "skill", tmp_path / "skills", code=2)
     hb("integrate", "skill", tmp_path / "skills", "--undo", code=0)
     assert mine.read_text() == "Mine."
+
+
+def test_while_it_is_not_known_who_the_user_is_nobody_is_told(hb, state):
+    hb("send", "Rain at five.", code=0)
+    for sender in (USER, STRANGER):
+        write(state, "hello", "09:00", user=sender)
+    hb("integrate", "hermes", code=0)
+    assert "sender" in hb("probe", code=3).err
+    assert hb.json("context", "--for", STRANGER)["messages"] == []
+
+
+def test_integrating_with_another_folder_clears_the_first(hb, state, tmp_path):
+    before = files(state)
+    hb("integrate", "hermes", code=0)
+    (tmp_path / "other").mkdir()
+    hb("integrate", "hermes", "--path", tmp_path / "other", code=0)
+    assert files(state) == before

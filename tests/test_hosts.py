@@ -278,3 +278,10 @@ def test_init_offers_the_workspaces_soul_as_the_persona(hb, state):
     assert str(soul) in hb("init", "--home", hb.home.parent / "one", code=0).out
     hb("init", "--persona", soul, code=0)
     assert (hb.home / "persona.md").read_text() == soul.read_text()
+
+
+def test_integrating_again_never_moves_the_block_unasked(hb, state, tmp_path):
+    hb("integrate", "openclaw", "--workspace", tmp_path / "desk", code=0)
+    assert "--workspace" in hb("integrate", "openclaw", "--sender", USER, code=2).err
+    hb("integrate", "openclaw", "--workspace", state / "workspace", code=0)
+    assert contents(tmp_path / "desk") == {}

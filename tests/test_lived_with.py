@@ -1,5 +1,7 @@
 """Things that people say over a month, in their own loose words. Day 0 is Monday 8 March."""
 
+import re
+
 import pytest
 
 from tests.support.chat import Chat
@@ -30,6 +32,10 @@ def memories(hb, time="20:00"):
         ("my mate keeps saying remind me to buy milk at 5 as a joke", []),
         ("明天10点和下午3点都提醒我滴眼药水", [("滴眼药水", at("10:00", 1)), ("滴眼药水", at("15:00", 1))]),
         ("我要睡个回笼觉，过一个半小时喊我", [("起床", at("13:30"))]),
+        ("明晚7点提醒我收拾行李，9点提醒我给相机充电", [("收拾行李", at("19:00", 1)), ("给相机充电", at("21:00", 1))]),
+        ("护照快过期了，20号提醒我去换", [("去换", at("09:00", 12))]),
+        ("下班提醒我买牛奶，五点半左右", [("买牛奶", at("17:30"))]),
+        ("dont let me forget to buy milk, about 5:30", [("buy milk", at("17:30"))]),
         ("明天早上提行我带伞", [("带伞", at("09:00", 1))]),
         ("半个钟后提我一下收衣服", [("收衣服", at("12:30"))]),
         ("帮我把这句翻译成英文：明天三点提醒我开会", []),
@@ -51,6 +57,14 @@ def test_a_loose_request_sets_what_was_meant(chat, words, reminders):
         ("remind me every tuesday at 7pm to do the bins", "skip the bins this week", [at("19:00", 8)]),
         ("remind me wednesday at 3pm about the dentist", "dentist moved it to thursday same time", [at("15:00", 3)]),
         ("remind me wednesday at 3pm about the dentist", "my sister moved to friday", [at("15:00", 2)]),
+        ("remind me every day at 8am to take my vitamins", "can you make the vitamins 9am instead", [at("09:00", 1)]),
+        ("remind me at 5:30pm to buy milk", "nvm about the milk, already got some", []),
+        (
+            "remind me every day at 9am to take pills",
+            "change the pills reminder to every day at 8am and 8pm",
+            [at("20:00"), at("08:00", 1)],
+        ),
+        ("remind me every day at 8pm to take pills", "change the pills reminder to every day at 9", [at("21:00")]),
         ("每月15号提醒我还花呗", "花呗那个改成每月10号", [at("09:00", 2)]),
         ("晚上八点提醒我给我妈打电话", "给我妈打电话那个不用了，我刚打过了", []),
         ("每天下午四点提醒我起来活动", "活动那个提醒今天就算了", [at("16:00", 1)]),
@@ -67,6 +81,8 @@ def test_a_change_of_mind_is_followed(chat, first, then, left):
     [
         ("remind me at 2pm to pay the gas bill", "snooze 10", [at("14:15")]),
         ("remind me at 2pm to pay the gas bill", "not yet, tomorrow", [at("09:00", 1)]),
+        ("remind me at 2pm to pay the gas bill", "not now, remind me again at 4", [at("16:00")]),
+        ("下午两点提醒我报销", "现在没空，下午四点再提醒我", [at("16:00")]),
         ("下午两点提醒我报销", "三点再提醒我一次", [at("15:00")]),
         ("每天下午两点提醒我起来活动", "这个以后别提醒了，烦", []),
     ],
@@ -74,7 +90,7 @@ def test_a_change_of_mind_is_followed(chat, first, then, left):
 def test_an_answer_to_a_reminder_is_about_that_reminder(chat, request_, answer, left):
     chat.say(request_, "09:00")
     assert chat.tick("14:00")
-    chat.say(answer, "14:05")
+    assert re.search("gas bill|报销|起来活动", chat.say(answer, "14:05"))
     assert [when for _, when in chat.reminders("14:06")] == left
 
 
@@ -98,6 +114,7 @@ def test_words_about_a_reminder_that_came_to_nothing_are_never_met_with_silence(
     ("words", "leaves", "is_back"),
     [
         ("off to Lisbon on thursday for a week, dont message me till im back on the 17th", 3, 10),
+        ("I'm on holiday from thursday until sunday, no messages please", 3, 7),
         ("我下周四到周日去大理玩，那几天别给我发消息哈", 10, 14),
     ],
 )
@@ -154,6 +171,7 @@ def test_a_fact_goes_when_it_no_longer_holds(hb):
         "周四下午两点有个面试，有点慌",
         "job interview tuesday at 2, so nervous",
         "好多了，昨天就是有点emo",
+        "现在没空，下午两点再说",
     ],
 )
 def test_a_grumble_or_nerves_get_no_pity(hb, webhook, words):
@@ -192,3 +210,63 @@ def test_what_was_confided_is_not_put_before_the_model_for_small_talk(hb, model)
     model.answer = completion("A slow walk might be nice this week.")
     hb("run", "--force", code=0)
     assert "biopsy" not in prompt_of(model.requests[-1])
+
+
+@pytest.mark.parametrize(("task", "answer"), [("do the bins", "bins are out"), ("pack", "all packed")])
+def test_a_short_report_finishes_the_reminder(chat, task, answer):
+    chat.say(f"remind me at 2pm to {task}", "09:00")
+    chat.tick("14:00")
+    assert chat.say(answer, "14:05") == f"Marked as done: {task}."
+
+
+@pytest.mark.parametrize(
+    ("event", "request_"),
+    [
+        ("dentist appointment thursday 10am", "remind me an hour before"),
+        ("周四上午10点有个面试", "提前一小时提醒我"),
+        ("周四上午10点有个面试", "面试提前一小时提醒我"),
+    ],
+)
+def test_an_hour_before_is_before_the_event_that_was_just_told_of(chat, event, request_):
+    chat.say(event, "10:00")
+    chat.say(request_, "10:01")
+    assert [when for _, when in chat.reminders()] == [at("09:00", 3)]
+
+
+@pytest.mark.parametrize("words", ["and skip the vitamins while I'm away", "vitamins这几天也先不用提醒"])
+def test_a_series_can_rest_for_a_holiday(chat, words):
+    chat.say("remind me every day at 8am to take my vitamins", "09:00")
+    chat.say("I'm on holiday from tomorrow until thursday, no messages please", "12:00")
+    chat.say(words, "12:02")
+    assert [when for _, when in chat.reminders()] == [at("08:00", 4)]
+
+
+def test_a_rescheduled_series_keeps_its_end_and_all_that_were_cancelled_together_come_back(hb, chat):
+    chat.say("remind me every monday at 9am to water the plants until March 31", "10:00")
+    chat.say("move it to wednesdays", "10:01")
+    assert hb.json("concern", "list")["concerns"][0]["expires"]
+    chat.say("remind me on friday at 5pm to call the bank", "10:02")
+    chat.say("cancel all reminders", "10:03")
+    chat.say("undo", "10:04")
+    assert len(chat.reminders()) == 2
+
+
+def test_a_series_asked_for_on_the_stroke_of_its_hour_begins_the_next_day(chat):
+    chat.say("remind me every day at 9am to take pills", "09:00")
+    assert chat.reminders() == [("take pills", at("09:00", 1))]
+
+
+def test_a_rule_for_weekends_is_no_pause(hb):
+    assert [one["act"] for one in tell(hb, "周末10点前别给我发消息", "15:30")["understood"]] == ["hours"]
+
+
+def test_grave_news_drops_no_fact_that_merely_shares_a_word(hb):
+    tell(hb, "I live in Berlin", "09:00")
+    tell(hb, "my aunt in Berlin died today", "10:00")
+    assert memories(hb) == ["I live in Berlin"]
+
+
+def test_no_trivia_follows_a_follow_up_that_is_still_unanswered(hb):
+    hb.configure(eager())
+    tell(hb, "I have a job interview today at 2", "09:00")
+    assert [verdict(hb, time, command="run") for time in ("16:05", "19:30")] == ["go", "cooldown"]

@@ -35,10 +35,10 @@ def test_a_groups_prompt_holds_no_memories_and_no_turns(hb, serve, model, is_gro
     keys = {"user_id": None, "group_id": "777"} if is_group else {}
     OneBot(hb, serve).configure(one_topic() + model.settings, **keys)
     hb("memory", "add", "I talk about films with my neighbour", code=0)
-    hb("heard", "My salary is late again", now=march(8, "12:00"), code=0)
+    hb("heard", "My landlord is late again", now=march(8, "12:00"), code=0)
     said(hb, "--force")
     prompt = prompt_of(model.requests[-1])
-    assert ("neighbour" in prompt, "salary" in prompt) == (not is_group, not is_group)
+    assert ("neighbour" in prompt, "landlord" in prompt) == (not is_group, not is_group)
 
 
 def test_a_block_whose_end_marker_was_removed_takes_none_of_the_users_text(hb):

@@ -51,6 +51,8 @@ def test_mail_counts_only_when_the_server_took_it(hb, password, to, told):
     [
         (Webhook, {"ret": -2}, "-2"),
         (Webhook, {"status": "error"}, "error"),
+        (Webhook, {"code": 1, "ok": False}, "code 1"),
+        (Webhook, {"code": "500", "msg": "failed"}, "500"),
         (Webhook, {"result": "FAILED"}, "error"),
         (QQ, Answer({"code": 11245, "message": "no permission"}, 500), "11245"),
         (QQ, Answer({"code": 11298, "err_code": 40023002}, 401), "IP allow-list"),
@@ -70,7 +72,7 @@ def test_a_refusal_in_any_dress_is_a_refusal(hb, serve, kind, answer, advice):
     [
         (Apprise, PAGE, "unknown"),
         (QQ, Answer({"code": 50055002}, 500), "unknown"),
-        (Webhook, Answer({"ret": 0, "status": "ok", "errors": []}), "delivered"),
+        (Webhook, Answer({"ret": 0, "errcode": "0", "status": "ok", "errors": []}), "delivered"),
     ],
 )
 def test_what_may_have_arrived_is_not_called_a_refusal(hb, serve, kind, answer, receipt):

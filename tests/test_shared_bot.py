@@ -112,3 +112,22 @@ def test_a_reply_in_a_feishu_thread_is_heard(hb, serve):
     assert verdict(hb, "17:15") == "paused"
     feishu.read_fault = feishu.faults["limit"]
     assert "permission" not in hb("probe", code=3).err
+
+
+def test_one_persons_broken_ledger_stops_nobody_else(hb, shared):
+    hb.configure("not a ledger", "people/first/state.db")
+    shared.write("hello", at("17:00"), GUESTS["first"])
+    shared.write("hello", at("17:01"))
+    assert last_heard(hb) == at("17:01") and not shared.inbox
+
+
+@pytest.mark.parametrize(
+    ("edited", "title", "time"), [("6pm to call mum", "call mum", "18:00"), ("5pm to call dad", "call dad", "17:00")]
+)
+def test_editing_a_request_replaces_its_reminder(hb, bot, edited, title, time):
+    hb("probe", code=0)
+    bot.write("remind me tomorrow at 5pm to call mum", at("17:00"))
+    message = {"chat": {"id": int(USER)}, "from": {"id": int(USER)}, "edit_date": epoch(at("17:01"))}
+    bot.update("edited_message", message | {"text": f"remind me tomorrow at {edited}"})
+    hb("probe", code=0)
+    assert [(one["title"], one["at"]) for one in hb.json("status")["reminders"]] == [(title, at(time, 1))]

@@ -1,6 +1,7 @@
 """A POST of JSON to the user's own endpoint."""
 
 import base64
+import re
 from typing import Any
 
 from heartbeat.channels.parcel import Parcel, Traits
@@ -28,11 +29,12 @@ def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
     headers = http.bearer(channel.token) | dict(channel.headers)
     reply = http.request("POST", channel.url, parcel.timeout, json=body, headers=headers)
     data = reply.json
-    codes = [data.get(name) for name in ("code", "retcode", "ret", "errno", "error_code")]
-    failed = (code for code in codes if isinstance(code, int) and code not in (0, *range(200, 300)))
-    code = data.get("errcode") or next(failed, None)
+    codes = (_number(data.get(name)) for name in ("code", "retcode", "ret", "errno", "error_code"))
+    failed = (code for code in codes if code not in (0, *range(200, 300)))
+    errcode = _number(data.get("errcode"))
+    code = errcode or next(failed, None)
     # Some services count 1 as success, so a bare code proves nothing either way.
-    if reply.ok and code == 1 and not data.get("errcode"):
+    if reply.ok and code == 1 and not errcode and not _says_it_failed(data):
         return Receipt(Delivery.UNKNOWN, "it answered with code 1")
     if code or _says_it_failed(data):
         return unconfirmed(reply, code or "error")
@@ -48,3 +50,8 @@ def deliver(channel: WebhookChannel, parcel: Parcel) -> Receipt:
 def _says_it_failed(data: dict[str, Any]) -> bool:
     verdicts = (str(data.get(name)).lower() for name in ("ok", "success", "status", "result"))
     return bool(data.get("error") or data.get("errors")) or any(one in _FAILED for one in verdicts)
+
+
+def _number(code: object) -> int:
+    """Some services write it as text."""
+    return int(str(code)) if re.fullmatch(r"-?[0-9]{1,12}", str(code)) else 0

@@ -21,6 +21,7 @@ class Cause(Code):
     COOLDOWN = "cooldown", "last message went out {ago} ago"
     SLOWER_PACE = "cooldown", "the user asked for fewer messages, so one was left out {ago} ago"
     AFTER_REMINDER = "cooldown", "a reminder or an alert went out {ago} ago"
+    FOLLOWUP_IS_OPEN = "cooldown", "it has asked how an event went, and waits for the answer"
     BEFORE_REMINDER = "cooldown", "a reminder is about to go out"
     RISK = "risk", "no small talk after words that suggested self-harm"
     OCCUPIED = "occupied", "the user is at an event that they told of"

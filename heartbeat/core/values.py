@@ -95,6 +95,7 @@ class Origin(IntFlag):
     HOST = auto()  # they were said to a host assistant
     STRANGER = auto()  # anyone could have written them
     BACKLOG = auto()  # they are from before the source's first read
+    EDIT = auto()  # they replace earlier words
 
 
 class Button(StrEnum):

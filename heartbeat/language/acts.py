@@ -32,6 +32,7 @@ class Gap(StrEnum):
 class Unclear(Act):
     gap: Gap
     title: str
+    lead: Span | None = None  # of "an hour before", which does not say before what
 
 
 class LetGo(Act):
@@ -49,8 +50,10 @@ class Change(Act):
 
 class Move(Change):
     to: TimePhrase | None = None
+    and_to: tuple[TimePhrase, ...] = ()  # the further times of a series
     by: Span | None = None
     is_earlier: bool = False
+    may_be_new: bool = False  # as 提前一小时提醒我 is, if there is no reminder to move
     is_snooze: bool = False  # which moves one occurrence, and not a series
 
 
@@ -65,6 +68,7 @@ class Keep(Change):
 class Cancel(Change):
     in_days: int | None = None  # only the occurrence of today (0) or tomorrow
     is_for_the_week: bool = False  # or those of this week
+    is_while_away: bool = False  # or those of the time away that they have told of
     has_exceptions: bool = False  # which cannot be followed, so that nothing is done
 
 

@@ -16,6 +16,7 @@ class Facts(Phrases):
     RETRACTED = auto()
     DOUBTFUL = auto()
     NEXT_FACT = auto()
+    PET = auto()
 
 
 def find_facts(words: Words) -> Iterator[StateFact | RetractFact]:

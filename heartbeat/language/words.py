@@ -17,7 +17,7 @@ PASSED_ON = re.compile(
 )
 _LINK = re.compile(r"https?://[!-~]*[\w/=]", re.ASCII)
 _SENTENCE_END = r"[!?;。\n]|(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)(?<!\bst)\.(?= |$)"
-_CLAUSE_END = rf"{_SENTENCE_END}|,(?!\d)| - |—|(?<=[^ -~]) (?=[^ -~])|(?<!\d):(?!//)"
+_CLAUSE_END = rf"{_SENTENCE_END}|,(?!\d)|(?<=[^ -~]),| - |—|(?<=[^ -~]) (?=[^ -~])|(?<!\d):(?!//)"
 
 
 class Stretch(NamedTuple):

@@ -5,7 +5,7 @@ from heartbeat.core.values import Button, Reaction
 from heartbeat.language.acts import AskForQuiet, Done, Move
 from heartbeat.listen import interests
 from heartbeat.listen.acts import Heard, Understood, carry_out
-from heartbeat.listen.acts.reminders import apply_change
+from heartbeat.listen.acts.changes import apply_change
 from heartbeat.store import concerns, messages
 
 

@@ -6,7 +6,16 @@ from heartbeat.core.outcome import UsageError
 from heartbeat.core.tick import Tick
 from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import Origin, Rank, Role, Turn
-from heartbeat.language.acts import Act, AskForQuiet, Change, GoodNight, Remind, Resume, TellOfEvent
+from heartbeat.language.acts import (
+    Act,
+    AskForQuiet,
+    Change,
+    GoodNight,
+    Move,
+    Remind,
+    Resume,
+    TellOfEvent,
+)
 from heartbeat.language.answers import directions, is_answer
 from heartbeat.language.credentials import generalise
 from heartbeat.language.outcomes import names
@@ -101,7 +110,8 @@ def apply(heard: Heard, reading: Reading) -> list[Understood]:
     # A topic that the user brings up again unprompted is the best sign that it was welcome.
     messages.mark_recalled(ledger, turn.at - WEEK, turn.at - ANSWER_WINDOW, fold(turn.text))
     heard_whole, acts = settle(heard, reading)
-    if moves := events.follow_events(heard):
+    asks_for_notice = any(isinstance(act, Move) and act.may_be_new for act in acts)
+    if moves := [] if asks_for_notice else events.follow_events(heard):
         acts = tuple(act for act in acts if not isinstance(act, TellOfEvent))
     understood = [*carry_out_all(heard_whole, acts), *moves]
     if not any(one.reply for one in understood):  # A request is never the answer to a question.
@@ -185,7 +195,7 @@ def _leave_for_the_model(
 def _note_mood(heard: Heard, reading: Reading) -> None:
     ledger, at, tone = heard.home.ledger, heard.turn.at, reading.signal.name
     if reading.signal.is_grave:
-        memories.drop_stated(heard.home, heard.turn.text)
+        memories.drop_stated(heard.home, heard.turn.text, only_pets=True)
     mood = ledger.state(Mood)
     if not is_latest(at, mood.at, heard.tick.now):
         return

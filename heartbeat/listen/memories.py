@@ -5,6 +5,7 @@ from heartbeat.core.tuples import NamedTuple
 from heartbeat.core.values import ANSWER_MARK, Turn
 from heartbeat.language.answers import directions
 from heartbeat.language.credentials import Personal, generalise
+from heartbeat.language.facts import Facts
 from heartbeat.language.headlines import is_about, mentioned_in
 from heartbeat.language.similarity import is_near_copy
 from heartbeat.language.text import fold, without_controls
@@ -50,12 +51,17 @@ def keep_stated(home: Home, text: str, at: float) -> None:
         home.pages.add(memory._replace(until=at + retention.STATED_FACTS))
 
 
-def drop_stated(home: Home, text: str) -> None:
+def drop_stated(home: Home, text: str, only_pets: bool = False) -> None:
     """The facts that these words have overtaken, such as a diet that was given up or a pet that
     has died. When in doubt it is better not to know.
     """
     told = mentioned_in(text)
-    home.pages.remove(lambda one: one.source == STATED and bool(told & mentioned_in(one.text)))
+
+    def is_overtaken(memory: Memory) -> bool:
+        is_touched = memory.source == STATED and told & mentioned_in(memory.text)
+        return bool(is_touched and (not only_pets or Facts.PET.find(fold(memory.text))))
+
+    home.pages.remove(is_overtaken)
 
 
 def file_outcome(home: Home, journal: Journal, question: str, turn: Turn) -> None:

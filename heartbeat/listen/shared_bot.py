@@ -1,6 +1,7 @@
 """A Telegram bot has one queue for all its chats, so whoever reads it reads for everyone."""
 
 import json
+import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -64,7 +65,12 @@ def _read_pages(poll: Poll, source: TelegramSource, note: Path) -> Failure | Non
             break
         others = list(_other_listeners(home, source)) if others is None else others
         for other in others:
-            _hand_over(updates, other, home.root, tick)
+            try:
+                _hand_over(updates, other, home.root, tick)
+            except sqlite3.Error, OSError, Failure:  # Their own tick tells why.
+                poll.journal.event(
+                    "skipped", "source", "a person's home could not take their words"
+                )
         last = _LastReading(int(updates[-1].get("update_id", 0)) + 1)
         replace_file(note, json.dumps(last))
     if (home.root / "people").is_dir():

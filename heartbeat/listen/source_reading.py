@@ -50,7 +50,7 @@ def is_the_user(home: Home, sender: str) -> bool:
     return any(
         sender in source.sender
         if source.sender
-        else notes.cached_one(home.ledger, _namespace(source), "sender") in (None, sender)
+        else notes.cached_one(home.ledger, _namespace(source), "sender") == sender
         for source in home.settings.sources
         if source.type == HermesSource.type
     )

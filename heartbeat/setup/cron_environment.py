@@ -5,7 +5,7 @@ import re
 
 from heartbeat.core.files import read_text
 from heartbeat.settings.load import FILE
-from heartbeat.settings.network import adopt, network_names
+from heartbeat.settings.network import PROXIES, adopt, network_names
 from heartbeat.settings.variables import REFERENCE
 from heartbeat.store.home import Home
 
@@ -17,10 +17,11 @@ def shell_only(home: Home, crontab: str) -> list[str]:
     """The variables that the settings use, or that name a proxy, and that only this shell has."""
     saved = home.loaded.variables.keys() | _set_in(crontab).keys() | _CRONS_OWN
     saved_network = {name.lower() for name in (*home.loaded.network, *_set_in(crontab))}
+    harmless = set() if saved_network & set(PROXIES) else {"no_proxy"}
     network = {
         name
         for name in network_names(os.environ)
-        if os.environ[name] and name.lower() not in {*saved_network, "no_proxy"}
+        if os.environ[name] and name.lower() not in saved_network | harmless
     }
     return sorted((_referenced(home) & os.environ.keys()) - saved | network)
 

@@ -22,6 +22,7 @@ class Changing(Phrases):
     SKIP = auto()
     TODAY = auto()
     THIS_WEEK = auto()
+    WHILE_AWAY = auto()
     KEEP = auto()
     BARE_MINUTES = auto()
     TOMORROW = auto()
@@ -75,7 +76,8 @@ def _cancel(folded: str) -> Cancel | None:
     days = (Changing.TODAY, Changing.TOMORROW)
     in_days = next((ahead for ahead, rule in enumerate(days) if rule.find(folded)), None)
     is_for_the_week = bool(Changing.THIS_WEEK.find(folded))
-    folded = Changing.THIS_WEEK.without(folded, "")
+    is_while_away = bool(Changing.WHILE_AWAY.find(folded))
+    folded = Changing.WHILE_AWAY.without(Changing.THIS_WEEK.without(folded, ""), "")
     rest = " ".join(Changing.TOMORROW.without(Changing.TODAY.without(folded, ""), "").split())
     is_for_all, skips = Changing.CANCEL_ALL.find(rest), Changing.SKIP.find(rest)
     if not (asked := is_for_all or skips or Changing.CANCEL.find(rest)):
@@ -85,6 +87,7 @@ def _cancel(folded: str) -> Cancel | None:
         takes_every_match=bool(is_for_all),
         in_days=0 if (skips or is_for_the_week) and in_days is None else in_days,
         is_for_the_week=is_for_the_week,
+        is_while_away=is_while_away,
         has_exceptions=bool(Changing.EXCEPTION.find(folded)),
     )
 
@@ -102,13 +105,14 @@ def _move(folded: str, is_named: bool) -> Move | None:
         snooze = Changing.SNOOZE.find(marked)
         if (asked := snooze or Changing.MOVE.find(marked)) and TIME in asked[0]:
             move = Move(target=_target(asked), names_a_reminder=is_named, is_snooze=bool(snooze))
-            return _with_time(move, phrase, folded)
+            return _with_time(move.replace(and_to=found.phrases[1:]), phrase, folded)
     return None
 
 
 def _with_time(move: Move, phrase: TimePhrase, folded: str) -> Move:
     if phrase.lead and not (phrase.names_a_day or phrase.names_a_time):
-        return move.replace(by=phrase.lead, is_earlier=True)
+        may_be_new = bool(Changing.THE_VERB.find(folded))
+        return move.replace(by=phrase.lead, is_earlier=True, may_be_new=may_be_new)
     is_length = phrase.span and not (phrase.names_a_day or phrase.names_a_time)
     is_earlier = bool(Changing.EARLIER.find(folded))
     if is_length and (is_earlier or Changing.LATER.find(folded) or phrase.sense is not Sense.AHEAD):

@@ -64,7 +64,9 @@ def _planned(words: Words, times: list[Found], now: datetime) -> AskForQuiet | N
     is_away = Quieting.AWAY.find(clause) or Quieting.LEAVING.find(clause)
     if times[1:] and Quieting.THROUGH.find(words.folded[first.end : times[1].start + 1]):
         start = start_of(phrase, now)
-        end = end_at(times[1].phrases[0], start if phrase.names_a_day else now)
+        last = times[1].phrases[0]
+        ends = end_at if last.names_a_time else end_of  # "Friday to Sunday" includes Sunday.
+        end = ends(last, start if phrase.names_a_day else now)
         if not phrase.names_a_day:  # It may have begun already.
             start = end_at(phrase, end - timedelta(hours=12 if phrase.half is None else 24))
     elif Quieting.IS_THE_END.find(around := _around(words, first)):

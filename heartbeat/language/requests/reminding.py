@@ -33,6 +33,7 @@ class Reminding(Phrases):
     NEGATED = auto()
     REPORTED = auto()
     NO_TASK = auto()
+    EXCUSE = auto()
     OWNS_BEFORE = auto()
     OWNS_AFTER = auto()
     A_STATEMENT = auto()
@@ -150,9 +151,18 @@ def _on_one_day(words: Words, requests: list[Request]) -> list[Request]:
         before = dated[-1]
         is_along = words.sentence_at(before.where.start).holds(request.where.start)
         if is_along and before.phrases and not before.phrases[0].recurs:
-            request = request._replace(phrases=_on_day_of(before.phrases[0], request.phrases))
+            first = before.phrases[0]
+            phrases = tuple(_in_the_half_of(first, one) for one in request.phrases)
+            request = request._replace(phrases=_on_day_of(first, phrases))
         dated.append(request)
     return dated
+
+
+def _in_the_half_of(first: TimePhrase, later: TimePhrase) -> TimePhrase:
+    """After "at 7 tomorrow evening", "at 9" is in the evening too."""
+    is_bare = later.said().keys() <= {"hour", "minute", "has_colon"}
+    follows = is_bare and first.hour and later.hour and first.hour <= later.hour < 12
+    return replace(later, half=first.half, part=first.part) if follows else later
 
 
 def _request(words: Words, times: list[Found], start: int, verb: Stretch, body: Stretch) -> Request:
@@ -282,7 +292,9 @@ def _clause_before(words: Words, place: int) -> Stretch | None:
 def _says_something(words: Words, clause: Stretch) -> bool:
     text = words.text(clause)
     is_only_a_lead = (lead := Reminding.LEAD.find(f"{text} {_marker(text)}")) and not lead.start()
-    return not is_only_a_lead and bool(words.text(trimmed(words, clause)))
+    return not (is_only_a_lead or Reminding.EXCUSE.find(text)) and bool(
+        words.text(trimmed(words, clause))
+    )
 
 
 def _time_alone_after(words: Words, times: list[Found], place: int) -> Found | None:

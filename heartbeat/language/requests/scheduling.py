@@ -33,6 +33,8 @@ def acts_for(
     phrases, acts = request.phrases, []
     if answer:
         phrases = tuple(with_answer(one, answer) for one in phrases) or (answer,)
+    if phrases and phrases[0].said().keys() == {"lead"}:
+        return Unclear(gap=Gap.NO_TIME, title=request.title, lead=phrases[0].lead)
     outlook = Outlook(is_chat=True, cue=request.cue)
     try:
         for phrase in (day for one in phrases for day in _day_by_day(one)):

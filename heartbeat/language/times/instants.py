@@ -76,7 +76,9 @@ def instant(phrase: TimePhrase, now: datetime, outlook: Outlook) -> datetime:
     ]
     if not fitting:
         raise ValueError("is not in the calendar")
-    return next((one for one in fitting if one >= earliest), fitting[-1])
+    # In a chat, "at 9" said on the stroke of nine is the next nine.
+    ahead = (one for one in fitting if one > earliest or (one == earliest and not outlook.is_chat))
+    return next(ahead, fitting[-1])
 
 
 def shifted(moment: datetime, span: Span, times: int = 1) -> datetime:

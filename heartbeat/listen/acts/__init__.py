@@ -3,7 +3,17 @@
 Importing a module of this folder registers its functions with `carry_out`.
 """
 
-from heartbeat.listen.acts import events, keeping, quiet, reminders, wishes
+from heartbeat.listen.acts import changes, events, keeping, quiet, reminders, wishes
 from heartbeat.listen.acts.heard import Heard, Understood, carry_out
 
-__all__ = ["Heard", "Understood", "carry_out", "events", "keeping", "quiet", "reminders", "wishes"]
+__all__ = [
+    "Heard",
+    "Understood",
+    "carry_out",
+    "changes",
+    "events",
+    "keeping",
+    "quiet",
+    "reminders",
+    "wishes",
+]

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from heartbeat.core.outcome import Failure
@@ -56,8 +56,11 @@ def _new_turns(connection: sqlite3.Connection, source: HermesSource, poll: Poll)
 
 
 def _content(stored: Any) -> Any:
-    is_json = isinstance(stored, str) and stored.startswith(_AS_JSON)
-    return json.loads(stored.removeprefix(_AS_JSON)) if is_json else stored
+    if isinstance(stored, str) and stored.startswith(_AS_JSON):
+        with suppress(ValueError, RecursionError):
+            return json.loads(stored.removeprefix(_AS_JSON))
+        return ""
+    return stored
 
 
 def _typed(turn: Turn) -> Iterator[Turn]:

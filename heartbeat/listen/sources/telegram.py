@@ -7,7 +7,7 @@ from typing import Any
 from heartbeat.clients.http import objects, part
 from heartbeat.clients.platforms import telegram_url
 from heartbeat.core.outcome import Failure
-from heartbeat.core.values import PRESS, Button, Role, Turn
+from heartbeat.core.values import PRESS, Button, Origin, Role, Turn
 from heartbeat.listen.sources import Poll
 from heartbeat.listen.sources.polling import NO_CAPTION, TRIES_AGAIN, fetch, refusal
 from heartbeat.settings.sources import TelegramSource
@@ -61,7 +61,7 @@ def turns_in(updates: Iterable[Update], source: TelegramSource, poll: Poll) -> I
             case {"message": message} if _words_of(message) or message.keys() & _WORDLESS:
                 yield from _written(message, message["date"])
             case {"edited_message": message} if _words_of(message):
-                yield from _written(message, message["edit_date"])
+                yield from _written(message, message["edit_date"], Origin.EDIT)
 
 
 def _words_of(message: dict[str, Any]) -> str:
@@ -70,11 +70,11 @@ def _words_of(message: dict[str, Any]) -> str:
     )
 
 
-def _written(message: dict[str, Any], at: float) -> Iterator[Turn]:
+def _written(message: dict[str, Any], at: float, origin: Origin = Origin.DIRECT) -> Iterator[Turn]:
     if not part(message, "from", "is_bot"):
         mark = FORWARDED if message.keys() & {"forward_origin", "forward_date"} else ""
         text, sender = _words_of(message) or NO_CAPTION, str(part(message, "from", "id"))
-        yield Turn(at, Role.USER, f"{mark}{text}", sender)
+        yield Turn(at, Role.USER, f"{mark}{text}", sender, origin)
 
 
 def _reacted(reaction: dict[str, Any]) -> Iterator[Turn]:

@@ -19,6 +19,7 @@ from heartbeat.setup.hosts.integration import Wanted
 from heartbeat.setup.programs import own_command
 from heartbeat.steps.run import Options, Run
 from heartbeat.store import notes
+from heartbeat.store.home import Home
 
 HOST = HermesSource.type
 NAME = "heartbeat"
@@ -60,6 +61,8 @@ def integrate(run: Run, options: Options, wanted: Wanted) -> Go:
     lines += [f"  {name}: {path}" for name, path in parts.items()]
     if not home.keeps:
         return Go("\n".join(lines), **parts, enabled=False)
+    if (earlier := notes.integration(home.ledger, HOST)) and Path(earlier.workspace) != state:
+        _clear(home, Path(earlier.workspace))
     integration.note_done(home, HOST, state)
     skill.install(home, skill_file)
     command = [*own_command(), "context", *skill.home_options(home)]
@@ -80,12 +83,16 @@ def undo(run: Run, options: Options) -> Go:
     change_settings(options, integration.source_removal(home, HOST))
     if home.keeps:
         notes.forget_integration(home.ledger, HOST)
-        skill.remove(home, state / "skills")
-        if _is_ours(plugin := state / "plugins" / NAME):
-            _switch(state, "disable", NAME)
-            shutil.rmtree(plugin)
+        _clear(home, state)
     verdict = "REMOVED" if home.keeps else "WOULD REMOVE"
     return Go(f"{verdict}: the skill, the source and the plugin in {state}", changed=True)
+
+
+def _clear(home: Home, state: Path) -> None:
+    skill.remove(home, state / "skills")
+    if _is_ours(plugin := state / "plugins" / NAME):
+        _switch(state, "disable", NAME)
+        shutil.rmtree(plugin)
 
 
 def _is_ours(plugin: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from heartbeat.core.outcome import Go
+from heartbeat.core.outcome import Go, UsageError
 from heartbeat.listen.sources.openclaw import DEFAULT_PATH
 from heartbeat.settings.sources import OpenClawSource
 from heartbeat.setup.edit import change_settings
@@ -21,6 +21,8 @@ _LEFT_OUT = "left out, since other people's chats would load it; the skill's `co
 
 def integrate(run: Run, options: Options, wanted: Wanted) -> Go:
     home, source = run.home, integration.source_of(run.home, HOST)
+    earlier = notes.integration(home.ledger, HOST)
+    names_a_place = wanted.workspace or wanted.agent or wanted.state_folder
     if isinstance(source, OpenClawSource):  # What it names already stands, unless a flag differs.
         path = source.path and str(home.path(source.path))
         agent = vars(source).get("agent")
@@ -28,6 +30,12 @@ def integrate(run: Run, options: Options, wanted: Wanted) -> Go:
             state_folder=wanted.state_folder or path, agent=wanted.agent or agent
         )
     layout = find_layout(wanted)
+    has_moved = earlier and Path(earlier.workspace) != layout.workspace
+    if earlier and has_moved and not names_a_place:
+        raise UsageError(
+            f"it was integrated with {earlier.workspace}, but OpenClaw's settings give"
+            f" {layout.workspace}; say which with --workspace"
+        )
     skill_file, context_file = (
         skill.place_in(layout.workspace / "skills"),
         layout.workspace / CONTEXT_FILE,
@@ -42,9 +50,7 @@ def integrate(run: Run, options: Options, wanted: Wanted) -> Go:
     changes = integration.source_changes(home, HOST, keys | {"sender": wanted.sender})
     change_settings(options, [(("host", "context_file"), shown_in or ""), *changes])
     if home.keeps:
-        if (earlier := notes.integration(home.ledger, HOST)) and Path(
-            earlier.workspace
-        ) != layout.workspace:
+        if earlier and has_moved:
             _clear(run, Path(earlier.workspace))
         integration.note_done(home, HOST, layout.workspace)
         skill.install(home, skill_file)
