@@ -3,7 +3,10 @@
 import io
 import os
 import re
+from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from heartbeat.core.files import read_text
@@ -18,10 +21,8 @@ def read_dotenv(folder: Path) -> dict[str, str]:
     text = read_text(path, missing="")
     if "=" not in text and all(line.strip()[:1] in ("", "#") for line in text.split("\n")):
         return {}
-    from dotenv.parser import parse_stream  # It costs a quarter of a silent tick.
-
     variables = {}
-    for binding in parse_stream(io.StringIO(text)):
+    for binding in _parser().parse_stream(io.StringIO(text)):
         if binding.key and binding.key.isidentifier() and binding.value is not None:
             variables[binding.key] = binding.value
         elif binding.key or binding.error:
@@ -30,6 +31,17 @@ def read_dotenv(folder: Path) -> dict[str, str]:
             number = binding.original.line + blank_lines
             raise UsageError(f"{path} line {number} is not a variable; write it like NAME=value")
     return variables
+
+
+@cache
+def _parser() -> ModuleType:
+    """`dotenv.parser` alone. The package around it takes a quarter of a silent tick to import."""
+    package = PathFinder.find_spec("dotenv")
+    spec = package and PathFinder.find_spec("dotenv.parser", package.submodule_search_locations)
+    assert spec and spec.loader, "python-dotenv is not installed"
+    parser = ModuleType(spec.name)
+    spec.loader.exec_module(parser)
+    return parser
 
 
 def expand(value: Any, variables: dict[str, str], unset: list[Problem], *path: str) -> Any:
