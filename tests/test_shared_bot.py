@@ -114,6 +114,29 @@ def test_a_reply_in_a_feishu_thread_is_heard(hb, serve):
     assert "permission" not in hb("probe", code=3).err
 
 
+@pytest.mark.parametrize("broken", ["heartbeat.toml", "state.db"])
+def test_words_wait_for_a_broken_home_to_be_mended(hb, shared, broken):
+    settings = (hb.home / "people/first/heartbeat.toml").read_text()
+    hb.configure("this is no good", f"people/first/{broken}")
+    shared.write("stop messaging me", at("17:00"), GUESTS["first"])
+    shared.write("a stranger's secret", at("17:00"), STRANGER)
+    hb("probe", now=at("17:01"), code=0)
+    assert not shared.inbox
+    (hb.home / "people/first" / broken).unlink()
+    hb.configure(settings, "people/first/heartbeat.toml")
+    assert hb.json("gate", "--person", "first")["reason"] == "paused"
+    assert kept(hb, "stranger's") == []
+
+
+def test_words_wait_for_a_broken_home_no_longer_than_a_day(hb, shared):
+    hb.configure("this is no good", "people/first/heartbeat.toml")
+    shared.write("the otters were out", at("17:00"), GUESTS["first"])
+    hb("probe", now=at("17:01"), code=0)
+    assert kept(hb, "otters")
+    hb("probe", now=at("17:02", 1), code=0)
+    assert kept(hb, "otters") == []
+
+
 def test_one_persons_broken_ledger_stops_nobody_else(hb, shared):
     hb.configure("not a ledger", "people/first/state.db")
     shared.write("hello", at("17:00"), GUESTS["first"])
