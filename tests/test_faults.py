@@ -114,8 +114,10 @@ class Machine:
 
     def fill_disk(self):
         step, fault = self.aim(FullDisk, self.room())
-        ran = self.tick(step, fault)
-        assert self.is_in_order(ran) or (fault.struck and ran.code == 3), ran
+        refusals, ran = self.world.refusals, self.tick(step, fault)
+        # This fault takes the command's output away, so only the channel can tell of a refusal.
+        has_cause = fault.struck or self.world.refusals > refusals
+        assert self.is_in_order(ran) or (has_cause and ran.code == 3), ran
         return fault.struck
 
     def lock_ledger(self):
