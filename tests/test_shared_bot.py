@@ -128,6 +128,15 @@ def test_words_wait_for_a_broken_home_to_be_mended(hb, shared, broken):
     assert kept(hb, "stranger's") == []
 
 
+def test_each_feishu_thread_is_read_from_where_it_was_left(hb, serve):
+    feishu = Feishu(hb, serve).configure('[[sources]]\ntype = "feishu"\n')
+    for thread, time in (("omt_1", "09:00"), ("omt_2", "09:05"), ("omt_2", "13:01")):
+        feishu.write("Hello", at(time), thread=thread)
+    hb("probe", now=at("13:02"), code=0)
+    feishu.write("stop messaging me", at("13:00"), thread="omt_1")  # It came while the other was being read.
+    assert verdict(hb, "17:15") == "paused"
+
+
 def test_words_wait_for_a_broken_home_no_longer_than_a_day(hb, shared):
     hb.configure("this is no good", "people/first/heartbeat.toml")
     shared.write("the otters were out", at("17:00"), GUESTS["first"])

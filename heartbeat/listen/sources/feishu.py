@@ -27,17 +27,20 @@ def read(source: FeishuSource, poll: Poll) -> Iterator[Turn]:
     except Failure as failure:
         raise Failure("source", failure.sentence) from None
     oldest = int(poll.tick.now - RAW_WORDS)
-    since, in_threads = (int(poll.cursors.get(name, oldest)) for name in ("since", "threads since"))
+    since = int(poll.cursors.get("since", oldest))
     chat = {"container_id_type": "chat", "container_id": source.chat_id}
     items = _latest(poll, source, token, chat | {"start_time": str(min(since, oldest))}, since)
     yield from _turns(items, poll, "since", since)
     # A group's list shows only the first message of a thread.
     threads = list(dict.fromkeys(item["thread_id"] for item in items if item.get("thread_id")))
-    replies: list[Item] = []
-    for thread in threads[:MOST_THREADS]:
+    cursors = {f"thread {thread}": thread for thread in threads[:MOST_THREADS]}
+    for cursor in poll.cursors.keys() - {*cursors}:
+        if cursor.startswith("thread "):
+            del poll.cursors[cursor]
+    for cursor, thread in cursors.items():
         asked = {"container_id_type": "thread", "container_id": thread}
-        replies += _latest(poll, source, token, asked, in_threads)
-    yield from _turns(replies, poll, "threads since", in_threads)
+        since = int(poll.cursors.get(cursor, oldest))
+        yield from _turns(_latest(poll, source, token, asked, since), poll, cursor, since)
 
 
 def _turns(items: list[Item], poll: Poll, cursor: str, since: int) -> Iterator[Turn]:
