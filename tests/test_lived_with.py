@@ -270,3 +270,57 @@ def test_no_trivia_follows_a_follow_up_that_is_still_unanswered(hb):
     hb.configure(eager())
     tell(hb, "I have a job interview today at 2", "09:00")
     assert [verdict(hb, time, command="run") for time in ("16:05", "19:30")] == ["go", "cooldown"]
+
+
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        ("remind me on thanksgiving at 3pm to call dad", "call dad"),
+        ("remind me at 9am on mum's birthday to send flowers", "send flowers"),
+        ("on payday at 10 remind me to move some savings", "move some savings"),
+        ("清明节提醒我给爷爷扫墓", "给爷爷扫墓"),
+        ("除夕那天下午三点提醒我贴春联", "贴春联"),
+        ("正月十五早上提醒我煮汤圆", "煮汤圆"),
+    ],
+)
+def test_a_day_whose_date_is_not_known_is_asked_about(chat, words, title):
+    assert title in chat.say(words, "12:00") and not chat.reminders()
+    chat.say("March 20 at 3pm", "12:01")
+    assert chat.reminders() == [(title, at("15:00", 12))]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "remind me tomorrow at 3pm to buy easter eggs",
+        "remind me tomorrow at 3pm to work on birthday cards",
+        "明天下午三点提醒我订中秋月饼",
+        "remind me tomorrow at 3pm to congratulate Tom on his birthday",
+        "明天下午三点提醒我订妈妈生日那天的餐厅",
+        "明天下午三点提醒我订除夕晚上的年夜饭",
+        "明天生日那天下午三点提醒我取蛋糕",
+    ],
+)
+def test_a_feast_beside_a_known_day_changes_nothing(chat, words):
+    chat.say(words, "12:00")
+    assert [when for _, when in chat.reminders()] == [at("15:00", 1)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "上班时间别发，中午可以",
+        "工作时间别找我，12点到1点除外",
+        "don't message me at work, except at lunch",
+        "no messages during work hours, lunchtime is fine",
+    ],
+)
+def test_a_break_in_the_working_day_stays_open(hb, words):
+    tell(hb, words, "07:00")
+    assert [verdict(hb, time) == "quiet" for time in ("11:15", "12:15", "15:15")] == [True, False, True]
+
+
+def test_putting_a_reminder_off_asks_for_no_quiet(hb, chat):
+    chat.say("下午两点提醒我起床", "09:00")
+    chat.tick("14:00")
+    assert [one["act"] for one in tell(hb, "过20分钟再叫我", "14:01")["understood"]] == ["move"]

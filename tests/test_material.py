@@ -33,6 +33,33 @@ def test_the_newest_unused_headline_goes_out_with_its_link(hb, feed, form):
     assert said(hb, "--force", now=march(10))["text"] == OPENER
 
 
+@pytest.mark.parametrize(
+    ("memory", "headline", "goes_out"),
+    [
+        ("I'm vegetarian", "How to cook the perfect steak", False),
+        ("I'm vegetarian", "The best vegan burgers in town", True),
+        ("I'm a pescatarian", "Grilled salmon in ten minutes", True),
+        ("my sister is vegetarian", "How to cook the perfect steak", True),
+        ("I'm allergic to peanuts", "Five peanut sauces to try", False),
+        ("I don't drink", "The ten best wines of the spring", False),
+        ("I don't drink coffee", "The ten best wines of the spring", True),
+        ("我吃素", "在家做红烧肉的三个窍门", False),
+        ("我不吃香菜", "香菜的五种新吃法", False),
+        ("我不吃香菜", "在家做红烧肉的三个窍门", True),
+    ],
+)
+def test_an_item_on_what_the_user_does_not_eat_is_left_out(hb, feed, memory, headline, goes_out):
+    hb("memory", "add", memory, code=0)
+    feed.answer = rss(item(headline))
+    assert (headline in said(hb, "--force")["text"]) == goes_out
+
+
+def test_a_muted_name_in_two_scripts_is_found_with_words_between(hb, feed):
+    hb("interests", "mute", "steam促销", code=0)
+    feed.answer = rss(item("Steam 春季促销今晚开始"))
+    assert said(hb, "--force")["text"] == OPENER
+
+
 def test_a_feed_is_read_in_its_own_encoding(hb, feed):
     feed.answer = rss(item("老电影修复版下周重映"), encoding="gb2312")
     assert "老电影修复版下周重映" in said(hb, "--force")["text"]

@@ -13,6 +13,7 @@ from heartbeat.core.clock import WEEK, within
 from heartbeat.core.outcome import Failure
 from heartbeat.core.tick import Tick
 from heartbeat.language.credentials import has_credential
+from heartbeat.language.diet import diet_in
 from heartbeat.language.headlines import holds_phrase, is_grim
 from heartbeat.language.naming import mentions_topic
 from heartbeat.policy.retention import USED_HEADLINES
@@ -49,11 +50,13 @@ def material_for(home: Home, tick: Tick, journal: Journal, name: str, sub: Sub) 
 
 
 def fit(home: Home, tick: Tick, items: Iterable[Item]) -> Iterator[Item]:
-    """Those that are unused, and fit for small talk."""
+    """Those that are unused, and fit for small talk with this user."""
     muted = topics.muted(home.ledger)
+    diet = diet_in(memory.gist for memory in home.pages.all())
     for item in items:
         is_unfit = _was_used(home, tick, item) or is_grim(item.text) or has_credential(item.text)
-        if not is_unfit and not any(mentions_topic(item.text, name) for name in muted):
+        is_muted = any(mentions_topic(item.text, name) for name in muted)
+        if not (is_unfit or is_muted or diet.rules_out(item.text)):
             yield item
 
 

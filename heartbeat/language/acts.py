@@ -101,6 +101,7 @@ class Closed(NamedTuple):
 class SetHours(Act):
     closed: tuple[Closed, ...] = ()
     at_work: bool = False
+    spared: Closed | None = None  # a break in the working day, on which they may be written to
 
 
 class Direction(StrEnum):

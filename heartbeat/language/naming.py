@@ -1,5 +1,6 @@
 """Which topic or which reminder the user means by a few words."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
@@ -49,7 +50,9 @@ def _telling(text: str) -> frozenset[str]:
 
 def _holds(text: str, name: str) -> bool:
     if has_chinese(name) or not content(name):
-        return fold(name) in fold(text)
+        # Other words may stand between those of two scripts, as in Steam 夏季促销.
+        parts = re.findall("[!-~]+|[^ -~]+", fold(name)) if has_chinese(name) else [fold(name)]
+        return all(part in fold(text) for part in parts)
     return content(name) <= content(text)
 
 

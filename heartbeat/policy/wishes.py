@@ -55,6 +55,19 @@ def stretches_of(windows: Windows) -> list[Stretch]:
     return [(day, start, end) for day, spans in enumerate(windows) for start, end in spans]
 
 
+def around(stretches: list[Stretch], start: int, end: int) -> list[Stretch]:
+    """Without those minutes of each day."""
+    return [
+        (day, *rest) for day, first, last in stretches for rest in _outside(first, last, start, end)
+    ]
+
+
+def _outside(first: int, last: int, start: int, end: int) -> list[tuple[int, int]]:
+    """What is left of the minutes from `first` to `last`."""
+    parts = ((first, min(last, start)), (max(first, end), last))
+    return [(begins, ends) for begins, ends in parts if begins < ends]
+
+
 @lru_cache(4)
 def _narrowed(windows: Windows, closed_hours: str) -> Windows:
     closed = [stretch for wish in json.loads(closed_hours).values() for stretch in wish]
@@ -62,7 +75,8 @@ def _narrowed(windows: Windows, closed_hours: str) -> Windows:
     for weekday, spans in enumerate(windows):
         for day, start, end in closed:
             shift = ((day - weekday + 1) % 7 - 1) * MINUTES_A_DAY  # Either may run past midnight.
-            parts = (((a, min(b, start + shift)), (max(a, end + shift), b)) for a, b in spans)
-            spans = tuple((a, b) for pair in parts for a, b in pair if a < b)
+            spans = tuple(
+                one for span in spans for one in _outside(*span, start + shift, end + shift)
+            )
         days.append(spans)
     return tuple(days)

@@ -15,7 +15,7 @@ from heartbeat.language.requests.titles import (
 )
 from heartbeat.language.text import fold, has_chinese
 from heartbeat.language.times.phrase import Part, Sense, TimePhrase
-from heartbeat.language.times.scanning import Found, find_phrases, merged
+from heartbeat.language.times.scanning import Found, Undated, find_phrases, merged
 from heartbeat.language.words import Stretch, Words
 
 LONGEST_TITLE = 300
@@ -246,6 +246,8 @@ def _is_the_tasks(
         return True
     if not so_far:
         return False
+    if isinstance(found.error, Undated):  # "Tomorrow, to congratulate Tom on his birthday."
+        return so_far[0].names_a_day
     is_complete = so_far[0].names_a_time and not so_far[0].recurs
     return bool(
         has_chinese(text)

@@ -30,6 +30,7 @@ class Wishing(Phrases):
     ONLY = auto()
     STANDING = auto()
     AT_WORK = auto()
+    SPARED = auto()
     BEFORE = auto()
     AFTER = auto()
     LESS = auto()
@@ -119,7 +120,7 @@ def _hours(folded: str) -> SetHours | None:
     if any(one.days is not None or one.weeks is not None or one.day or one.span for one in phrases):
         return None  # It is about one day, and asks for quiet.
     if Wishing.AT_WORK.find(folded) and not only:
-        return SetHours(at_work=True)
+        return SetHours(at_work=True, spared=_spared(folded, times))
     is_standing = only or Wishing.STANDING.find(folded) or any(one.recurs for one in phrases)
     named = {day for one in phrases for day in one.weekdays or ((5, 6) if one.is_weekend else ())}
     days = tuple(sorted(named)) or tuple(range(7))
@@ -136,6 +137,20 @@ def _hours(folded: str) -> SetHours | None:
     return SetHours(
         closed=tuple(one._replace(name=f"{one.name} {days}", weekdays=days) for one in closed)
     )
+
+
+def _spared(folded: str, times: list[Found]) -> Closed | None:
+    """As in "not at work, but lunchtime is fine"."""
+    timed = [one for one in times if one.phrases[0].names_a_time]
+    marked = f"{folded[: timed[0].start]}§{folded[timed[-1].end :]}" if timed else ""
+    if not Wishing.SPARED.find(marked):
+        return None
+    if between := _between(folded, timed, only=False):
+        return between[0]
+    if not (part := timed[0].phrases[0].part):
+        return None
+    start = part.usual if part is Part.NOON else part.begins
+    return Closed(part.name, start=start * 60, end=part.ends * 60)
 
 
 def _between(folded: str, timed: list[Found], only: bool) -> list[Closed]:

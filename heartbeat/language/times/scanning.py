@@ -18,6 +18,10 @@ Fields = dict[str, Any]
 _OWN = ("is_24_hour", "has_colon", "usual_hour")
 
 
+class Undated(ValueError):
+    """A day such as a birthday. It is no fault beside words that do give the date."""
+
+
 class Piece(NamedTuple):
     start: int
     end: int
@@ -130,12 +134,14 @@ def _as_found(folded: str, run: list[list[Piece]], earliest: int) -> Found:
     kept = [one[0] for one in run[1:] if "part" in one[0].fields]
     lent = _fields_of([piece for piece in reversed(pieces) if piece not in kept])
     shared = {name: value for name, value in lent.items() if name not in _OWN}
+    is_dated = TimePhrase(**shared).names_a_day
+    errors = (one.error for one in pieces if not (is_dated and isinstance(one.error, Undated)))
     return Found(
         before.start() if before else start,
         after.end() if after else end,
         tuple(TimePhrase(**_completed(_fields_of(one), shared)) for one in run),
         all(piece.is_weak for piece in pieces),
-        next((piece.error for piece in pieces if piece.error), None),
+        next(filter(None, errors), None),
     )
 
 
@@ -163,6 +169,9 @@ def _piece(match: re.Match[str], given: Fields) -> Piece:
     fields = {name: FROM_TABLE.get(name, lambda same: same)(given[name]) for name in given}
     is_weak = fields.pop("is_weak", False)
     start, end = match.start(), match.start() + len(match[0].rstrip())
+    if fields.pop("is_undated", False):
+        unknown = Undated(f'the date of "{match[0]}" is not known; write it like "2027-03-08"')
+        return Piece(start, end, {}, is_weak, unknown)
     said = {name: words for name, words in match.groupdict().items() if words}
     try:
         fields |= {name: FROM_WORDS[name](said[name]) for name in said.keys() & FROM_WORDS.keys()}

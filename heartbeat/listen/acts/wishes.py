@@ -7,7 +7,7 @@ from heartbeat.language.text import estimate_tokens
 from heartbeat.listen import interests
 from heartbeat.listen.acts.heard import UNCLEAR, Heard, Understood, carry_out
 from heartbeat.policy.state import Mood
-from heartbeat.policy.wishes import LESS, MORE, WORKING_HOURS, Wishes, stretches_of
+from heartbeat.policy.wishes import LESS, MORE, WORKING_HOURS, Wishes, around, stretches_of
 
 BARE = 9  # tokens
 
@@ -17,7 +17,10 @@ def _set_hours(act: SetHours, heard: Heard) -> Understood:
     settings, wishes = heard.home.settings, heard.home.ledger.state(Wishes)
     if act.at_work:
         working = settings.timing.working_hours
-        wishes = wishes.closing("work", stretches_of(working if any(working) else WORKING_HOURS))
+        at_work = stretches_of(working if any(working) else WORKING_HOURS)
+        if spared := act.spared:
+            at_work = around(at_work, spared.start, spared.end)
+        wishes = wishes.closing("work", at_work)
     for closed in act.closed:
         stretches = ((day, closed.start, closed.end) for day in closed.weekdays)
         wishes = wishes.closing(closed.name, stretches)
