@@ -65,6 +65,14 @@ def test_a_loose_request_sets_what_was_meant(chat, words, reminders):
             [at("20:00"), at("08:00", 1)],
         ),
         ("remind me every day at 8pm to take pills", "change the pills reminder to every day at 9", [at("21:00")]),
+        (
+            "remind me every weekday at 7pm to practise cello",
+            "the cello reminder is a bit much, make it tuesdays and thursdays only",
+            [at("19:00", 1)],
+        ),
+        ("每天晚上七点提醒我练琴", "练琴那个提醒太频繁了，改成每周三", [at("19:00", 2)]),
+        ("remind me every day at 7pm to practise cello", "pause the cello ones this week", [at("19:00", 7)]),
+        ("每天晚上七点提醒我练琴", "练琴的提醒这周也先停一下", [at("19:00", 7)]),
         ("每月15号提醒我还花呗", "花呗那个改成每月10号", [at("09:00", 2)]),
         ("晚上八点提醒我给我妈打电话", "给我妈打电话那个不用了，我刚打过了", []),
         ("每天下午四点提醒我起来活动", "活动那个提醒今天就算了", [at("16:00", 1)]),
@@ -83,6 +91,11 @@ def test_a_change_of_mind_is_followed(chat, first, then, left):
         ("remind me at 2pm to pay the gas bill", "not yet, tomorrow", [at("09:00", 1)]),
         ("remind me at 2pm to pay the gas bill", "not now, remind me again at 4", [at("16:00")]),
         ("下午两点提醒我报销", "现在没空，下午四点再提醒我", [at("16:00")]),
+        ("remind me at 2pm to pay the gas bill", "give me 10 more", [at("14:15")]),
+        ("remind me at 2pm to pay the gas bill", "another ten", [at("14:15")]),
+        ("remind me at 2pm to pay the gas bill", "gas bill sorted", []),
+        ("下午两点提醒我报销", "再等十分钟", [at("14:15")]),
+        ("下午两点提醒我报销", "再过十分钟再提醒我", [at("14:15")]),
         ("下午两点提醒我报销", "三点再提醒我一次", [at("15:00")]),
         ("每天下午两点提醒我起来活动", "这个以后别提醒了，烦", []),
     ],
@@ -115,6 +128,9 @@ def test_words_about_a_reminder_that_came_to_nothing_are_never_met_with_silence(
     [
         ("off to Lisbon on thursday for a week, dont message me till im back on the 17th", 3, 10),
         ("I'm on holiday from thursday until sunday, no messages please", 3, 7),
+        ("we're away skiing from tuesday to saturday so don't text me", 1, 6),
+        ("away friday to monday, no messages please", 4, 8),
+        ("周五到周一我出差，别给我发消息", 4, 8),
         ("我下周四到周日去大理玩，那几天别给我发消息哈", 10, 14),
     ],
 )
@@ -233,7 +249,10 @@ def test_an_hour_before_is_before_the_event_that_was_just_told_of(chat, event, r
     assert [when for _, when in chat.reminders()] == [at("09:00", 3)]
 
 
-@pytest.mark.parametrize("words", ["and skip the vitamins while I'm away", "vitamins这几天也先不用提醒"])
+@pytest.mark.parametrize(
+    "words",
+    ["and skip the vitamins while I'm away", "and pause the vitamin ones while I'm away", "vitamins这几天也先不用提醒"],
+)
 def test_a_series_can_rest_for_a_holiday(chat, words):
     chat.say("remind me every day at 8am to take my vitamins", "09:00")
     chat.say("I'm on holiday from tomorrow until thursday, no messages please", "12:00")
@@ -324,3 +343,15 @@ def test_putting_a_reminder_off_asks_for_no_quiet(hb, chat):
     chat.say("下午两点提醒我起床", "09:00")
     chat.tick("14:00")
     assert [one["act"] for one in tell(hb, "过20分钟再叫我", "14:01")["understood"]] == ["move"]
+
+
+def test_asking_what_is_coming_up_lists_the_reminders(chat):
+    chat.say("remind me on friday at 5pm to call the bank", "10:00")
+    assert "call the bank" in chat.say("what have I got coming up?", "11:00")
+
+
+def test_words_of_risk_finish_no_reminder(hb, chat):
+    chat.say("remind me at 2pm to take my pills", "09:00")
+    chat.tick("14:00")
+    heard = tell(hb, "I took all my pills and I want to die", "14:05")
+    assert (heard["signal"], heard["understood"]) == ("risk", [])

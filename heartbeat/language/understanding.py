@@ -74,7 +74,8 @@ def understand(text: str, said_at: datetime) -> Reading:
     signal, words = read_signal(text), words_of(ends_of(text, LONGEST_READ))
     reminders, rest = _reminders(words, said_at)
     if signal.name is Tone.RISK:  # A reminder is still a promise, but nothing else is acted on.
-        return Reading(signal, tuple(act for act in reminders if not isinstance(act, Unclear)))
+        promises = (act for act in reminders if not isinstance(act, Unclear | Done))
+        return Reading(signal, tuple(promises))
     own = own_words(text)
     if reminders and signal.name is Tone.LEAVE_ALONE:  # "Remind me to tell Rex to be quiet."
         signal = read_signal(rest.folded)

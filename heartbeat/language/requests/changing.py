@@ -20,6 +20,7 @@ class Changing(Phrases):
     CANCEL_ALL = auto()
     CANCEL = auto()
     SKIP = auto()
+    PAUSE = auto()
     TODAY = auto()
     THIS_WEEK = auto()
     WHILE_AWAY = auto()
@@ -80,6 +81,8 @@ def _cancel(folded: str) -> Cancel | None:
     folded = Changing.WHILE_AWAY.without(Changing.THIS_WEEK.without(folded, ""), "")
     rest = " ".join(Changing.TOMORROW.without(Changing.TODAY.without(folded, ""), "").split())
     is_for_all, skips = Changing.CANCEL_ALL.find(rest), Changing.SKIP.find(rest)
+    if is_for_the_week or is_while_away or in_days is not None:  # With no end, it cannot be done.
+        skips = skips or Changing.PAUSE.find(rest)
     if not (asked := is_for_all or skips or Changing.CANCEL.find(rest)):
         return None
     return Cancel(
@@ -102,6 +105,8 @@ def _move(folded: str, is_named: bool) -> Move | None:
         marked, phrase = _marked(folded, found), found.phrases[0]
         if phrase.lead and has_chinese(folded):  # The time in 提前半小时 has taken in the verb.
             marked = marked.replace(TIME, f"提前{TIME}")
+        elif folded.startswith("再", found.start):  # And so has that in 再等十分钟.
+            marked = marked.replace(TIME, f"再{TIME}")
         snooze = Changing.SNOOZE.find(marked)
         if (asked := snooze or Changing.MOVE.find(marked)) and TIME in asked[0]:
             move = Move(target=_target(asked), names_a_reminder=is_named, is_snooze=bool(snooze))

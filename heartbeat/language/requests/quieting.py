@@ -69,6 +69,8 @@ def _planned(words: Words, times: list[Found], now: datetime) -> AskForQuiet | N
         end = ends(last, start if phrase.names_a_day else now)
         if not phrase.names_a_day:  # It may have begun already.
             start = end_at(phrase, end - timedelta(hours=12 if phrase.half is None else 24))
+    elif len(phrase.weekdays or ()) > 1 and not phrase.recurs:  # "From Tuesday to Saturday."
+        start, end = start_of(phrase, now), end_of(phrase, now)
     elif Quieting.IS_THE_END.find(around := _around(words, first)):
         return None
     elif Quieting.IS_THE_START.find(around) and not phrase.span:

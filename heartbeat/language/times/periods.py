@@ -52,6 +52,8 @@ def end_of(phrase: TimePhrase, now: datetime) -> datetime:
     if phrase.span or phrase.hour is not None:
         ahead = replace(phrase, sense=Sense.AHEAD)
         return instant(ahead, now, _IN_CHAT) if phrase.span else end_at(phrase, now)
+    if run := _run_of_weekdays(phrase, now):
+        return run[1] + timedelta(days=1, hours=DAY_BEGINS)
     days = days_of(phrase, now, now.date(), is_chat=True)
     day = next((one for one in days if one >= now.date()), days[-1])
     midnight = datetime.combine(day, time(), now.tzinfo)
@@ -71,9 +73,24 @@ def start_of(phrase: TimePhrase, now: datetime) -> datetime:
     """For "from the 20th" or "after nine". It is in the past if the stretch has begun."""
     if phrase.names_a_time:
         return end_at(phrase, now)
+    if run := _run_of_weekdays(phrase, now):
+        return run[0]
     if phrase.weeks is not None and not (phrase.weekdays or phrase.is_weekend):
         phrase = replace(phrase, weekdays=(0,))
     return datetime.combine(days_of(phrase, now, now.date(), is_chat=True)[0], time(), now.tzinfo)
+
+
+def _run_of_weekdays(phrase: TimePhrase, now: datetime) -> tuple[datetime, datetime] | None:
+    """The midnights that begin the first and the last day of "Friday to Monday"."""
+    named = set(phrase.weekdays or ())
+    if phrase.said().keys() != {"weekdays"} or not 1 < len(named) < 7:
+        return None
+    firsts = [day for day in named if (day - 1) % 7 not in named]
+    if len(firsts) > 1:
+        return None
+    to_last = (firsts[0] + len(named) - 1 - now.weekday()) % 7 or 7
+    last = datetime.combine(now.date() + timedelta(days=to_last), time(), now.tzinfo)
+    return last - timedelta(days=len(named) - 1), last
 
 
 def _next_such_hour(phrase: TimePhrase, now: datetime) -> datetime:
