@@ -22,6 +22,10 @@ mount --bind sbin /usr/sbin
 echo $$ > pid
 exec "$@"
 """
+# Jobs are told the time. Under libfaketime a Python thread's timed wait may end early, which passes for a timeout.
+_JOB_SHELL = """#!/bin/sh
+HEARTBEAT_NOW="$(cat "$(dirname "$0")/job-clock")" exec /bin/sh "$@"
+"""
 # Cron runs every minute that it missed in a step of up to this size.
 STEP = timedelta(minutes=5)
 
@@ -35,11 +39,12 @@ class Cron:
             (folder / name).touch()
         shutil.copy(need("cron"), folder / "sbin")
         (folder / "sbin/sendmail").write_text(f"#!/bin/sh\ncat >> '{folder}/mail'\n")
-        (folder / "sbin/sendmail").chmod(0o755)
+        (folder / "job-shell").write_text(_JOB_SHELL)
+        for script in ("sbin/sendmail", "job-shell"):
+            (folder / script).chmod(0o755)
         library = next(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"), None)
         if not library:
             pytest.fail("libfaketime is missing; run .ci/install-programs", pytrace=False)
-        # With faked file times Python would take all its bytecode for stale.
         self._faked = {"LD_PRELOAD": library, "FAKETIME_DONT_FAKE_MONOTONIC": 1, "NO_FAKE_STAT": 1}
         self.inside = (need("unshare"), "--mount", "--propagation", "private", "sh", "-c", _ENTER, folder)
         if (tried := run(*self.inside, "true", code=None)).code:
@@ -48,8 +53,7 @@ class Cron:
     @property
     def clock_lines(self):
         """Jobs inherit nothing from cron, so a crontab needs these to see the same time."""
-        variables = self._faked | {"FAKETIME_TIMESTAMP_FILE": self.folder / "job-clock", "TZ": "UTC"}
-        return "".join(f"{name}={value}\n" for name, value in variables.items())
+        return f"SHELL={self.folder / 'job-shell'}\nTZ=UTC\n"
 
     @property
     def mail(self):
@@ -85,10 +89,10 @@ class Cron:
         return not any(parent == self._pid and state != "Z" for state, parent in states)
 
     def _set_clock(self, moment):
-        """A time with no @ stands still. The rate only shortens cron's sleep, and would shorten a job's timeouts."""
+        """A time with no @ stands still. The rate only shortens cron's sleep."""
         self._now = moment
-        for name, rate in (("job-clock", ""), ("clock", " x6000")):
-            (self.folder / "next").write_text(f"{moment.astimezone(UTC):%F %T}{rate}\n")
+        for name, ending in (("job-clock", "+00:00"), ("clock", " x6000")):
+            (self.folder / "next").write_text(f"{moment.astimezone(UTC):%F %T}{ending}\n")
             (self.folder / "next").replace(self.folder / name)
 
 
