@@ -49,14 +49,16 @@ def material_for(home: Home, tick: Tick, journal: Journal, name: str, sub: Sub) 
     return []
 
 
-def fit(home: Home, tick: Tick, items: Iterable[Item]) -> Iterator[Item]:
+def fit(home: Home, tick: Tick, items: list[Item]) -> Iterator[Item]:
     """Those that are unused, and fit for small talk with this user."""
+    if not items:  # The diet costs a reading of every memory.
+        return
     muted = topics.muted(home.ledger)
     diet = diet_in(memory.gist for memory in home.pages.all())
     for item in items:
-        is_unfit = _was_used(home, tick, item) or is_grim(item.text) or has_credential(item.text)
-        is_muted = any(mentions_topic(item.text, name) for name in muted)
-        if not (is_unfit or is_muted or diet.rules_out(item.text)):
+        if _was_used(home, tick, item) or is_grim(item.text) or has_credential(item.text):
+            continue
+        if not (diet.rules_out(item.text) or any(mentions_topic(item.text, one) for one in muted)):
             yield item
 
 

@@ -49,11 +49,10 @@ def _telling(text: str) -> frozenset[str]:
 
 
 def _holds(text: str, name: str) -> bool:
-    if has_chinese(name) or not content(name):
-        # Other words may stand between those of two scripts, as in Steam 夏季促销.
-        parts = re.findall("[!-~]+|[^ -~]+", fold(name)) if has_chinese(name) else [fold(name)]
-        return all(part in fold(text) for part in parts)
-    return content(name) <= content(text)
+    if has_chinese(name):  # Other words may stand between its scripts, as in Steam 夏季促销.
+        folded = fold(text)
+        return all(part in folded for part in re.findall("[!-~]+|[^ -~]+", fold(name)))
+    return content(name) <= content(text) if content(name) else fold(name) in fold(text)
 
 
 @cache

@@ -73,7 +73,7 @@ class Reading(NamedTuple):
 def understand(text: str, said_at: datetime) -> Reading:
     signal, words = read_signal(text), words_of(ends_of(text, LONGEST_READ))
     reminders, rest = _reminders(words, said_at)
-    if signal.name is Tone.RISK:  # A reminder is still a promise, but nothing else is acted on.
+    if signal.name is Tone.RISK:  # Only what is asked of reminders counts, and nothing is "done".
         promises = (act for act in reminders if not isinstance(act, Unclear | Done))
         return Reading(signal, tuple(promises))
     own = own_words(text)

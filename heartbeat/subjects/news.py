@@ -50,7 +50,7 @@ class News(Subject):
             return
         ranked = sorted(_matches(scene), key=lambda match: -match.score)
         chosen_by = {match.item: match.pair for match in reversed(ranked)}
-        if item := next(fit(home, tick, (match.item for match in ranked)), None):
+        if item := next(fit(home, tick, [match.item for match in ranked]), None):
             major, sub = chosen_by[item]
             yield cls(major=major, sub=sub, uses_up=item.keys, **item._asdict())
 

@@ -42,10 +42,9 @@ class Cron:
         (folder / "job-shell").write_text(_JOB_SHELL)
         for script in ("sbin/sendmail", "job-shell"):
             (folder / script).chmod(0o755)
-        library = next(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"), None)
-        if not library:
+        self._faketime = next(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"), None)
+        if not self._faketime:
             pytest.fail("libfaketime is missing; run .ci/install-programs", pytrace=False)
-        self._faked = {"LD_PRELOAD": library, "FAKETIME_DONT_FAKE_MONOTONIC": 1, "NO_FAKE_STAT": 1}
         self.inside = (need("unshare"), "--mount", "--propagation", "private", "sh", "-c", _ENTER, folder)
         if (tried := run(*self.inside, "true", code=None)).code:
             pytest.fail(f"no private mount namespace; run as root: {tried.err}", pytrace=False)
@@ -65,8 +64,14 @@ class Cron:
     @contextmanager
     def started(self, moment):
         self._set_clock(moment)
-        clock = {"FAKETIME_TIMESTAMP_FILE": self.folder / "clock", "FAKETIME_NO_CACHE": 1, "TZ": "UTC"}
-        variables = [f"{name}={value}" for name, value in (self._faked | clock).items()]
+        variables = [
+            f"LD_PRELOAD={self._faketime}",
+            f"FAKETIME_TIMESTAMP_FILE={self.folder / 'clock'}",
+            "FAKETIME_NO_CACHE=1",
+            "FAKETIME_DONT_FAKE_MONOTONIC=1",
+            "NO_FAKE_STAT=1",
+            "TZ=UTC",
+        ]
         command = [*self.inside, "env", "-i", "PATH=/usr/bin:/bin", *variables, "/usr/sbin/cron", "-f"]
         with running(command, self.folder / "cron.log") as self._wait_for:
             self._wait_for("cron to start", (self.folder / "run/crond.reboot").exists)

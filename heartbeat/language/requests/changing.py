@@ -102,16 +102,19 @@ def _move(folded: str, is_named: bool) -> Move | None:
         asked = Changing.SNOOZE.find(folded)
         return asked and Move(target=_target(asked), names_a_reminder=is_named, is_snooze=True)
     for found in reversed(times):
-        marked, phrase = _marked(folded, found), found.phrases[0]
-        if phrase.lead and has_chinese(folded):  # The time in 提前半小时 has taken in the verb.
-            marked = marked.replace(TIME, f"提前{TIME}")
-        elif folded.startswith("再", found.start):  # And so has that in 再等十分钟.
-            marked = marked.replace(TIME, f"再{TIME}")
+        marked = _marked(folded, found).replace(TIME, _verb_within(folded, found) + TIME)
         snooze = Changing.SNOOZE.find(marked)
         if (asked := snooze or Changing.MOVE.find(marked)) and TIME in asked[0]:
             move = Move(target=_target(asked), names_a_reminder=is_named, is_snooze=bool(snooze))
-            return _with_time(move.replace(and_to=found.phrases[1:]), phrase, folded)
+            return _with_time(move.replace(and_to=found.phrases[1:]), found.phrases[0], folded)
     return None
+
+
+def _verb_within(folded: str, time: Found) -> str:
+    """The times in 提前半小时 and 再等十分钟 have taken in the word that asks for the change."""
+    if time.phrases[0].lead and has_chinese(folded):
+        return "提前"
+    return "再" if folded.startswith("再", time.start) else ""
 
 
 def _with_time(move: Move, phrase: TimePhrase, folded: str) -> Move:

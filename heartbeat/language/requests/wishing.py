@@ -119,12 +119,12 @@ def _hours(folded: str) -> SetHours | None:
     phrases = [phrase for one in times for phrase in one.phrases]
     if any(one.days is not None or one.weeks is not None or one.day or one.span for one in phrases):
         return None  # It is about one day, and asks for quiet.
+    timed = [one for one in times if one.phrases[0].names_a_time]
     if Wishing.AT_WORK.find(folded) and not only:
-        return SetHours(at_work=True, spared=_spared(folded, times))
+        return SetHours(at_work=True, spared=_spared(folded, timed) if timed else None)
     is_standing = only or Wishing.STANDING.find(folded) or any(one.recurs for one in phrases)
     named = {day for one in phrases for day in one.weekdays or ((5, 6) if one.is_weekend else ())}
     days = tuple(sorted(named)) or tuple(range(7))
-    timed = [one for one in times if one.phrases[0].names_a_time]
     closed = _between(folded, timed, only) or [
         bound for one in timed for bound in _bounds(folded, one, only)
     ]
@@ -139,11 +139,9 @@ def _hours(folded: str) -> SetHours | None:
     )
 
 
-def _spared(folded: str, times: list[Found]) -> Closed | None:
+def _spared(folded: str, timed: list[Found]) -> Closed | None:
     """As in "not at work, but lunchtime is fine"."""
-    timed = [one for one in times if one.phrases[0].names_a_time]
-    marked = f"{folded[: timed[0].start]}§{folded[timed[-1].end :]}" if timed else ""
-    if not Wishing.SPARED.find(marked):
+    if not Wishing.SPARED.find(f"{folded[: timed[0].start]}§{folded[timed[-1].end :]}"):
         return None
     if between := _between(folded, timed, only=False):
         return between[0]

@@ -134,12 +134,13 @@ def _as_found(folded: str, run: list[list[Piece]], earliest: int) -> Found:
     kept = [one[0] for one in run[1:] if "part" in one[0].fields]
     lent = _fields_of([piece for piece in reversed(pieces) if piece not in kept])
     shared = {name: value for name, value in lent.items() if name not in _OWN}
-    is_dated = TimePhrase(**shared).names_a_day
+    phrases = tuple(TimePhrase(**_completed(_fields_of(one), shared)) for one in run)
+    is_dated = phrases[0].names_a_day
     errors = (one.error for one in pieces if not (is_dated and isinstance(one.error, Undated)))
     return Found(
         before.start() if before else start,
         after.end() if after else end,
-        tuple(TimePhrase(**_completed(_fields_of(one), shared)) for one in run),
+        phrases,
         all(piece.is_weak for piece in pieces),
         next(filter(None, errors), None),
     )
